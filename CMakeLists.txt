@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+project(pmm VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(PMM_TESTS "Build the tests" ON)
+option(PMM_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/libraries.cmake)
+include(cmake/grammars.cmake)
+include(cmake/layers.cmake)
+
+# Each layer may include only itself and the layers before it: see docs/architecture.md.
+pmm_layer(support LIBRARIES pmm::fmt pmm::json pmm::xxhash pmm::re2 pmm::toml pmm::utf8proc Threads::Threads)
+pmm_layer(engine HOT LIBRARIES tree_sitter pmm::cmark pmm::yaml pmm::stemmer)
+pmm_layer(grammars HOT LIBRARIES tree_sitter_grammars)
+pmm_layer(index HOT LIBRARIES pmm::lmdb pmm::lz4)
+pmm_layer(query)
+pmm_layer(memory)
+pmm_layer(workflow)
+pmm_layer(cli LIBRARIES pmm::cli11)
+
+pmm_embed(pmm_support templates/* grammars/preludes/*)
+pmm_build_id(pmm_support support engine grammars index query memory)
+
+add_executable(pmm cli/main.cpp)
+pmm_configure(pmm)
+target_link_libraries(pmm PRIVATE pmm_cli)
+
+if(PMM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

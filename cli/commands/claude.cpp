@@ -1,0 +1,7 @@
+#include "cli/command.hpp"
+
+namespace pmm {
+
+Commands claude_commands() { return {}; }
+
+}  // namespace pmm

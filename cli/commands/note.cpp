@@ -1,0 +1,7 @@
+#include "cli/command.hpp"
+
+namespace pmm {
+
+Commands note_commands() { return {}; }
+
+}  // namespace pmm

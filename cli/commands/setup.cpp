@@ -1,0 +1,7 @@
+#include "cli/command.hpp"
+
+namespace pmm {
+
+Commands setup_commands() { return {}; }
+
+}  // namespace pmm

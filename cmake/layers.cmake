@@ -1,0 +1,62 @@
+# One static library per source folder, and the two generated sources.
+
+function(pmm_configure target)
+  # Designated initialisers leave fields at their defaults on purpose.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                           $<$<BOOL:${PMM_WERROR}>:-Werror>)
+endfunction()
+
+# A layer sees the headers of the earlier layers only, through a folder of links, so an include that points up fails.
+# HOT layers run once per syntax node or per file and are optimised for speed; the others for build time.
+function(pmm_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg HOT "" LIBRARIES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.c")
+  list(FILTER sources EXCLUDE REGEX "/(main\\.cpp|preludes/.*)$")
+  if(NOT sources)
+    set(sources "${PROJECT_BINARY_DIR}/empty.cpp")
+    file(CONFIGURE OUTPUT "${sources}" CONTENT "")
+  endif()
+  add_library(pmm_${name} STATIC ${sources})
+  set_target_properties(pmm_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  pmm_configure(pmm_${name})
+  if(NOT arg_HOT)
+    target_compile_options(pmm_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  else()
+    target_compile_options(pmm_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+  endif()
+
+  set(headers "${PROJECT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${headers}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${name}" "${headers}/${name}" SYMBOLIC)
+  target_include_directories(pmm_${name} PUBLIC "${headers}")
+  target_link_libraries(pmm_${name} PUBLIC ${previous_layer} ${arg_LIBRARIES})
+  set(previous_layer pmm_${name} PARENT_SCOPE)
+
+  foreach(header algorithm filesystem functional map memory optional set span string unordered_map unordered_set
+                 vector fmt/format.h nlohmann/json.hpp re2/re2.h)
+    target_precompile_headers(pmm_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()
+
+function(pmm_generate target name)
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${ARGN})
+  set(output "${PROJECT_BINARY_DIR}/${name}.cpp")
+  file(CONFIGURE OUTPUT "${output}.inputs" CONTENT "${inputs}")
+  add_custom_command(OUTPUT "${output}"
+                     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DVERSION=${PROJECT_VERSION}" -P cmake/${name}.cmake
+                     DEPENDS ${inputs} "${output}.inputs" cmake/${name}.cmake
+                     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
+# Puts the matching files into the binary: see support/embedded.hpp.
+function(pmm_embed target)
+  pmm_generate(${target} embed ${ARGN})
+endfunction()
+
+# Hashes the folders whose code decides what the caches hold, so that no build reads another's cache.
+function(pmm_build_id target)
+  list(TRANSFORM ARGN APPEND "/*")
+  pmm_generate(${target} build_id ${ARGN} cmake/grammars.cmake)
+endfunction()
