@@ -1,0 +1,70 @@
+// The Markdown files that hold a project's notes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/markdown.hpp"
+#include "index/project.hpp"
+
+namespace pmm {
+
+enum class Role : std::uint8_t {
+  constitution,    ///< `CLAUDE.md`, `AGENTS.md`, rules and their imports, and the model's own `CLAUDE.md`.
+  memory,          ///< One fact, in auto-memory or the team's folder.
+  memory_index,    ///< `MEMORY.md` beside those.
+  state,           ///< `current-state.md`
+  case_index,      ///< `INDEX.md` in the model folder.
+  case_file,       ///< Any other Markdown file there.
+  journal,         ///< Another tool's entries: `DECISIONS.md`, `.pm/MEMORY.md`, `.pm/MISTAKES.md`.
+  delegate_rules,  ///< `.pm/SUBAGENT-RULES.md`
+};
+std::string_view to_string(Role role);
+
+struct DocumentFile {
+  std::string doc;   ///< From the root; absolute if outside it. Of several links to one file, the file itself.
+  std::string file;  ///< Real and absolute.
+  Role role = Role::constitution;
+  bool personal = false;  ///< Not shared through git: auto-memory, `CLAUDE.local.md` or any ignored file.
+  Hash stamp = 0;         ///< Changes whenever the content may have.
+
+  static void fields(auto& self, auto& io) { io(self.doc, self.file, self.role, self.personal, self.stamp); }
+};
+
+/// Sorted by `doc`. Costs a `stat` for each; needs the tree but not the graph.
+std::vector<DocumentFile> find_documents(Project& project);
+
+/// A passage that stands by itself: a memory file's body, a journal's section, or else one paragraph, item or row.
+struct Note {
+  std::uint32_t line = 0;
+  std::uint32_t end_line = 0;
+  std::string heading;   ///< The nearest above it, or its own.
+  std::string text;      ///< As written, with LF line ends.
+  bool history = false;  ///< A journal's entry whose status is not active.
+
+  static void fields(auto& self, auto& io) { io(self.line, self.end_line, self.heading, self.text, self.history); }
+};
+
+struct Document : DocumentFile {
+  std::string source;
+  std::string problem;  ///< Why it could not be read, in which case it is empty.
+  FrontMatter front;
+  std::vector<Block> blocks;
+
+  Document(DocumentFile found, std::string text);
+  std::vector<Note> notes() const;
+};
+
+/// Safe to call from several threads.
+Document read_document(const DocumentFile& found);
+
+/// The line of `MEMORY.md` for a memory file, without a line end.
+std::string index_line(std::string_view title, std::string_view file_name, std::string_view cue);
+/// The index with `line` in place of the line that links to `file_name`, or else at its end, in its own line ends.
+/// An empty `line` only removes.
+std::string with_index_line(std::string_view index, std::string_view file_name, std::string_view line);
+
+}  // namespace pmm

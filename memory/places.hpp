@@ -1,0 +1,53 @@
+// Where a project's notes live. Nothing here needs the tree or the graph, or starts a process.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "index/project.hpp"
+
+namespace pmm {
+
+constexpr std::string_view kMemoryIndex = "MEMORY.md";
+constexpr std::string_view kStateFile = "current-state.md";
+
+/// Whether `pmm init` was run in any worktree of this clone. One `stat`.
+bool is_initialised(const Workspace& workspace);
+void mark_initialised(const Workspace& workspace);
+
+/// `$CLAUDE_CONFIG_DIR`, or `~/.claude`.
+fs::path claude_config_folder();
+/// The name under which Claude Code files an absolute path in `projects/`.
+std::string client_slug(std::string_view path);
+
+struct AutoMemory {
+  fs::path folder;  ///< Absolute. It may not exist yet.
+  bool enabled = true;
+  /// An `autoMemoryDirectory` that pmm does not follow, because the repository supplies it and it leads outside.
+  std::optional<std::string> refused;
+};
+
+/// By Claude Code's own rule, unless `--memory-dir` is given.
+AutoMemory auto_memory(const Project& project);
+
+/// Paths from the root. Where nothing exists yet, they are where `pmm init` would put it.
+struct Model {
+  std::string folder;          ///< `docs/mental-model`
+  std::string project_folder;  ///< The same, or the `<project>/` inside it.
+  bool exists = false;
+
+  std::string state_file() const { return project_folder + "/" + std::string(kStateFile); }
+  std::string team_memory() const { return folder + "/memory"; }
+};
+
+/// Fails if `--where` or `--name` leads out of the project.
+Model find_model(const Project& project);
+
+/// Held by every writer of notes, from before it reads what it will replace. One for all worktrees and folders of
+/// notes. It is not reentrant.
+[[nodiscard]] FileLock lock_notes(const Project& project);
+/// Saves a note's text before it is replaced or removed, and returns where.
+fs::path keep_copy(const Project& project, std::string_view name, std::string_view text);
+
+}  // namespace pmm

@@ -1,0 +1,30 @@
+// `pmm refresh`: what has happened since the model was last verified.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "index/project.hpp"
+
+namespace pmm {
+
+struct Development {
+  std::string kind;    ///< `dependency`, `module`, `route` or `comment`.
+  std::string change;  ///< `added`, `removed` or `changed`.
+  std::string file;
+  std::uint32_t line = 0;
+  std::string text;
+};
+
+struct Review {
+  std::string verified;  ///< The `Last verified` date; empty if there is none, and then so is the rest.
+  std::size_t commits = 0;
+  std::vector<Development> developments;
+  std::vector<std::string> limits;  ///< What could not be compared, and why.
+};
+
+/// Compares the working tree with the commit that was last verified. Runs git, within the project's deadline.
+Review review(Project& project);
+
+}  // namespace pmm
