@@ -1,0 +1,26 @@
+// Credentials in text. Finding them takes linear time, and compiles a pattern only once its keyword has been seen.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmm {
+
+/// Where a secret is. It never holds the value, so it is safe to print.
+struct Secret {
+  std::string_view kind;  ///< Such as `GitHub token` or `password`.
+  std::size_t start = 0;  ///< Offsets of the value's bytes, the end excluded.
+  std::size_t end = 0;
+  std::uint32_t line = 0;
+};
+
+/// In order, without overlaps. Placeholders and references, such as `$TOKEN` or `<password>`, are no secrets.
+std::vector<Secret> find_secrets(std::string_view text);
+
+/// The text with `[secret]` in place of each value. Line numbers stay the same.
+std::string mask_secrets(std::string_view text);
+
+}  // namespace pmm
