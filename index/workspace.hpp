@@ -18,11 +18,16 @@ struct Checkout {
 
   /// The worktree whose top is exactly `folder`.
   static std::optional<Checkout> at(const fs::path& folder);
+  /// The innermost worktree that holds `folder`, a real path.
+  static std::optional<Checkout> around(const fs::path& folder);
 };
+
+/// Whether the folder holds many unrelated things: `/`, the home folder, or one that all users write to.
+bool is_shared_folder(const fs::path& folder);
 
 struct Workspace {
   fs::path root;                     ///< Real and absolute.
-  std::optional<Checkout> checkout;  ///< Nothing outside git, where the root may still hold repositories.
+  std::optional<Checkout> checkout;  ///< Nothing unless the root is a worktree's top. It may still hold repositories.
   fs::path cache_folder;             ///< Holds only what can be rebuilt. It may not exist yet.
   /// Holds what must last and stay out of git, such as tasks and logs, for all worktrees. It may not exist yet.
   fs::path state_folder;
