@@ -31,6 +31,11 @@ class Page {
   void list(std::string heading, std::size_t count, Render render, std::size_t weight = 1);
   void list(std::string heading, std::vector<std::string> entries, std::size_t weight = 1);
 
+  /// How many things of this size the budget holds, and at least one.
+  std::size_t room_for(std::size_t tokens) const {
+    return budget_ == 0 ? SIZE_MAX : std::max<std::size_t>(budget_ / tokens, 1);
+  }
+
   /// Calls the lists' `render`, so what those refer to must still be alive.
   std::string text() const;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -28,16 +29,27 @@ struct Call {
 /// The most certain first, then the product before its tests, then by path and line.
 /// The callers of a type include those of its constructors.
 std::vector<Call> callers_of(const Graph& graph, const Definition& definition);
+/// The same in two parts. A possible call stands once, however many of the definitions it could reach.
+std::vector<Call> resolved_callers_of(const Graph& graph, const Definition& definition);
+std::vector<Call> possible_callers_of(const Graph& graph, std::span<const Definition> definitions);
 /// The calls made in the symbol and in those nested in it, the most certain first, then by line.
 std::vector<Call> callees_of(const Graph& graph, const Definition& definition);
 
-/// A possible call with more candidates than this says nothing about any of them, and is not listed under each.
+/// A possible call is listed under this many of its candidates at most, the first by path.
 constexpr std::size_t kMaxCandidates = 16;
 
+/// Whether an edge to a method may end, at run time, in one that overrides it.
+bool dispatches(const Graph& graph, const Edge& edge);
+/// Whether `inner` is `outer` or is defined inside it.
+bool encloses(const Graph& graph, SymbolId outer, SymbolId inner);
+/// The types that a type extends or implements, nearest first.
+std::vector<SymbolId> bases_of(const Graph& graph, SymbolId type);
 /// The methods that this one overrides or implements, at any distance.
 std::vector<SymbolId> overridden_by(const Graph& graph, SymbolId method);
 /// The constructors that a type declares.
 std::vector<SymbolId> constructors_of(const Graph& graph, SymbolId type);
+/// The types that extend this one directly, or the methods that override this one.
+std::vector<SymbolId> heirs_of(const Graph& graph, SymbolId id);
 /// The type that a member belongs to, also if it is defined in an extension or outside the type's body.
 std::optional<SymbolId> owner_of(const Graph& graph, SymbolId member);
 

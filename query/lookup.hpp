@@ -15,6 +15,9 @@ namespace pmm {
 /// Names match whole and with their case. A member that a type inherits is found through that type too.
 std::vector<SymbolId> find_symbols(const Graph& graph, std::string_view spelling);
 
+/// The `name` of any such spelling.
+std::string_view last_name_of(std::string_view spelling);
+
 bool is_glob(std::string_view spelling);
 /// The same for a spelling with `*`, `?` or `[…]` in it.
 std::vector<SymbolId> match_symbols(const Graph& graph, std::string_view glob);
@@ -39,11 +42,13 @@ std::vector<std::string> suggest_symbols(const Graph& graph, std::string_view sp
 std::vector<std::string> suggest_paths(const Tree& tree, std::string_view path);
 
 /// The path from the root of a file or folder of the tree, written from the current folder, from the root or in full.
+/// A file may also be written as the end of its path, if no other file's ends so.
 std::optional<std::string> find_path(Project& project, std::string_view written);
 
 struct Unknown {
   std::string word;
   std::vector<std::string> suggestions;
+  std::string_view sought = "symbol";
 
   /// Names the word, and what may have been meant.
   std::string message() const;

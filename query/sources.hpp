@@ -37,6 +37,9 @@ class Sources {
   std::unordered_map<FileId, File> files_;
 };
 
+/// A part of a file's text, less the comments and docstrings in it.
+std::string without_comments(std::string_view text, const Outline& outline, Span span);
+
 /// Where `word` next stands in `text` with no letter, digit or underscore beside it; `npos` if nowhere.
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
 

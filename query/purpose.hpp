@@ -7,13 +7,13 @@
 namespace pmm {
 
 /// In falling order of interest to a reader of the project.
-enum class Role : std::uint8_t {
+enum class Purpose : std::uint8_t {
   product,
   auxiliary,  ///< Examples, benchmarks, scripts and documentation.
   test,       ///< Tests, with their helpers and fixtures.
   foreign,    ///< Vendored or generated.
 };
 
-Role role_of(std::string_view path);
+Purpose purpose_of(std::string_view path);
 
 }  // namespace pmm
