@@ -25,7 +25,7 @@ struct Mention {
     call = 1,       ///< Followed by parentheses.
     folder = 2,     ///< Ends in a slash, or has entries below it.
     joined = 4,     ///< The symbol is said to be in the file: `file#Symbol`, or "`Symbol` in `file`".
-    disowned = 8,   ///< Spoken of as removed, forbidden or an example, so its absence is no fault.
+    disowned = 8,   ///< Struck out, or `attached` and disowned by its words: see `stance_on`.
     silenced = 16,  ///< By `<!-- pmm:ignore -->`.
     attached = 32,  ///< Joined within one token, as in `file#Symbol`, which nothing but an anchor looks like.
   };
@@ -50,5 +50,17 @@ struct Mention {
 /// In source order. A brace list such as `cart.{h,cpp}` gives one mention for each path.
 std::vector<Mention> find_mentions(std::string_view source, std::span<const Block> blocks);
 inline std::vector<Mention> find_mentions(std::string_view text) { return find_mentions(text, parse_blocks(text)); }
+
+/// What the words around a mention say about whether it should exist.
+enum class Stance : std::uint8_t {
+  asserted,
+  doubtful,  ///< Its note or section speaks of removing, replacing or avoiding something.
+  disowned,  ///< It is itself called removed, forbidden or an example, so its absence is no fault.
+};
+
+Stance stance_on(const Mention& mention, std::string_view source, std::span<const Block> blocks);
+
+/// The lines on which `<!-- pmm:ignore -->` silences findings, sorted: its own, or if it stands alone the next block's.
+std::vector<std::uint32_t> silenced_lines(std::string_view source, std::span<const Block> blocks);
 
 }  // namespace pmm

@@ -19,7 +19,7 @@ struct AnchoredNote {
   Status status = Status::ok;  ///< The worst among the note's anchors.
   std::string file;            ///< What the anchor is tied to.
   std::string symbol;
-  Role role = Role::constitution;
+  DocumentRole role = DocumentRole::constitution;
   bool personal = false;
 };
 

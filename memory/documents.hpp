@@ -12,7 +12,7 @@
 
 namespace pmm {
 
-enum class Role : std::uint8_t {
+enum class DocumentRole : std::uint8_t {
   constitution,    ///< `CLAUDE.md`, `AGENTS.md`, rules and their imports, and the model's own `CLAUDE.md`.
   memory,          ///< One fact, in auto-memory or the team's folder.
   memory_index,    ///< `MEMORY.md` beside those.
@@ -22,20 +22,38 @@ enum class Role : std::uint8_t {
   journal,         ///< Another tool's entries: `DECISIONS.md`, `.pm/MEMORY.md`, `.pm/MISTAKES.md`.
   delegate_rules,  ///< `.pm/SUBAGENT-RULES.md`
 };
-std::string_view to_string(Role role);
+std::string_view to_string(DocumentRole role);
 
 struct DocumentFile {
   std::string doc;   ///< From the root; absolute if outside it. Of several links to one file, the file itself.
   std::string file;  ///< Real and absolute.
-  Role role = Role::constitution;
+  DocumentRole role = DocumentRole::constitution;
   bool personal = false;  ///< Not shared through git: auto-memory, `CLAUDE.local.md` or any ignored file.
+  bool resident = false;  ///< Claude Code loads it at the start of every session.
   Hash stamp = 0;         ///< Changes whenever the content may have.
 
-  static void fields(auto& self, auto& io) { io(self.doc, self.file, self.role, self.personal, self.stamp); }
+  static void fields(auto& self, auto& io) {
+    io(self.doc, self.file, self.role, self.personal, self.resident, self.stamp);
+  }
 };
 
 /// Sorted by `doc`. Costs a `stat` for each; needs the tree but not the graph.
 std::vector<DocumentFile> find_documents(Project& project);
+
+/// What is cached of a document, enough to tell without reading it whether it can bear on a name or a prompt.
+struct DocumentSummary : DocumentFile {
+  std::vector<std::string> names;     ///< The last part of each path and symbol that it mentions, sorted.
+  std::vector<std::string> triggers;  ///< From its front matter.
+};
+
+enum class Discovery {
+  complete,
+  /// Without the tree: the fixed places, and the subfolders in which the last complete search found documents.
+  known,
+};
+
+/// Past the project's deadline, it saves what it has parsed and throws OutOfTime.
+std::vector<DocumentSummary> summarise_documents(Project& project, Discovery discovery);
 
 /// A passage that stands by itself: a memory file's body, a journal's section, or else one paragraph, item or row.
 struct Note {
@@ -60,6 +78,11 @@ struct Document : DocumentFile {
 
 /// Safe to call from several threads.
 Document read_document(const DocumentFile& found);
+
+/// Whether the name is that of a file which starts a constitution, such as `CLAUDE.md`.
+bool is_constitution_name(std::string_view name);
+/// The folder that a document's relative paths start from: its own, or the one that holds its `.claude`.
+std::string_view home_of(std::string_view doc);
 
 /// The line of `MEMORY.md` for a memory file, without a line end.
 std::string index_line(std::string_view title, std::string_view file_name, std::string_view cue);

@@ -44,6 +44,9 @@ struct Model {
 /// Fails if `--where` or `--name` leads out of the project.
 Model find_model(const Project& project);
 
+/// Whether a constitution file at the root names the model folder.
+bool points_to_model(const Project& project, const Model& model);
+
 /// Held by every writer of notes, from before it reads what it will replace. One for all worktrees and folders of
 /// notes. It is not reentrant.
 [[nodiscard]] FileLock lock_notes(const Project& project);

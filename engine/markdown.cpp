@@ -1,0 +1,125 @@
+#include "engine/markdown.hpp"
+
+#include <cmark.h>
+
+#include <memory>
+
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+using Form = Block::Form;
+
+/// The `|---|---|` under a table's header.
+bool is_table_rule(std::string_view line) {
+  return contains(line, "|") && contains(line, "-") && line.find_first_not_of("|-: \t>") == std::string_view::npos;
+}
+
+/// Turns cmark's nodes into blocks. Only their lines are taken from it, since its columns count tabs and marks loosely.
+class BlockList {
+ public:
+  explicit BlockList(std::string_view source) : source_(source), lines_(lines_of(without_bom(source))) {}
+
+  void add(Form form, std::uint32_t line, std::uint32_t end_line, int level) {
+    end_line = std::clamp<std::uint32_t>(end_line, line, lines_.size());
+    while (end_line > line && trim(lines_[end_line - 1]).empty()) --end_line;
+    blocks_.push_back({.span = {offset(lines_[line - 1].data()), offset(std::to_address(lines_[end_line - 1].end()))},
+                       .line = line,
+                       .end_line = end_line,
+                       .form = form,
+                       .level = static_cast<std::uint8_t>(std::min(level, 255))});
+  }
+
+  void add(cmark_node* node, std::uint32_t lines_before, int lists) {
+    const std::uint32_t line = cmark_node_get_start_line(node) + lines_before;
+    const std::uint32_t end_line = cmark_node_get_end_line(node) + lines_before;
+    switch (cmark_node_get_type(node)) {
+      case CMARK_NODE_HEADING:
+        return add(Form::heading, line, heading_end(line, end_line), cmark_node_get_heading_level(node));
+      case CMARK_NODE_CODE_BLOCK: return add(Form::code, line, end_line, lists);
+      case CMARK_NODE_PARAGRAPH: return add_paragraph(line, end_line, lists);
+      case CMARK_NODE_HTML_BLOCK: {
+        const std::string_view html = trim(cmark_node_get_literal(node));
+        const bool comment = html.starts_with("<!--") && html.find("-->") + 3 == html.size();
+        const auto breaks = static_cast<std::uint32_t>(std::count(html.begin(), html.end(), '\n'));
+        return add(comment ? Form::comment : Form::html, line, line + breaks, lists);
+      }
+      default: return;
+    }
+  }
+
+  std::vector<Block> take() { return std::move(blocks_); }
+
+ private:
+  std::uint32_t offset(const char* place) const { return static_cast<std::uint32_t>(place - source_.data()); }
+
+  /// cmark ends an underlined heading one line late.
+  std::uint32_t heading_end(std::uint32_t line, std::uint32_t end_line) const {
+    for (std::uint32_t under = line + 1; under < end_line; ++under)
+      if (lines_[under - 1].find_first_not_of("=-> \t") == std::string_view::npos) return under;
+    return end_line;
+  }
+
+  /// CommonMark has no tables, and sees one as part of a paragraph.
+  void add_paragraph(std::uint32_t line, std::uint32_t end_line, int lists) {
+    end_line = std::min<std::uint32_t>(end_line, lines_.size());
+    std::uint32_t header = line;
+    while (header < end_line && !is_table_rule(lines_[header])) ++header;
+    if (header >= end_line) header = end_line + 1;
+    if (header > line) add(lists > 0 ? Form::item : Form::paragraph, line, header - 1, lists);
+    for (std::uint32_t row = header; row <= end_line; ++row)
+      if (!is_table_rule(lines_[row - 1])) add(Form::row, row, row, lists);
+  }
+
+  std::string_view source_;
+  std::vector<std::string_view> lines_;
+  std::vector<Block> blocks_;
+};
+
+std::string_view without_marks(std::string_view line) {
+  for (line = trim(line);; line = trim(line)) {
+    const std::size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
+    const std::size_t hashes = std::min(line.find_first_not_of('#'), line.size());
+    if (line.starts_with('>') || is_one_of(line.substr(0, 2), {"- ", "* ", "+ "})) {
+      line.remove_prefix(1);
+    } else if (digits > 0 && is_one_of(line.substr(digits, 2), {". ", ") "})) {
+      line.remove_prefix(digits + 1);
+    } else {
+      return line.substr(hashes > 0 && line.substr(hashes).starts_with(' ') ? hashes : 0);
+    }
+  }
+}
+
+}  // namespace
+
+std::string Block::text(std::string_view source) const {
+  if (form == Form::code || form == Form::front_matter) return one_line(span.in(source));
+  std::vector<std::string_view> lines = lines_of(span.in(source));
+  if (form == Form::heading && lines.size() > 1) lines.pop_back();
+  std::string joined;
+  for (const std::string_view line : lines) joined.append(without_marks(line)) += ' ';
+  return one_line(joined);
+}
+
+std::vector<Block> parse_blocks(std::string_view source) {
+  BlockList blocks(source);
+  const FrontMatter front = parse_front_matter(source);
+  if (front.lines > 0) blocks.add(Form::front_matter, 1, front.lines, 0);
+
+  // A lone carriage return would start a line for cmark, but not for git or an editor.
+  std::string body(source.substr(front.end));
+  std::replace(body.begin(), body.end(), '\r', ' ');
+  const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root(
+      cmark_parse_document(body.data(), body.size(), CMARK_OPT_DEFAULT), cmark_node_free);
+  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root.get()), cmark_iter_free);
+  int lists = 0;
+  for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+    cmark_node* node = cmark_iter_get_node(walk.get());
+    if (cmark_node_get_type(node) == CMARK_NODE_LIST) lists += event == CMARK_EVENT_ENTER ? 1 : -1;
+    if (event == CMARK_EVENT_ENTER) blocks.add(node, front.lines, lists);
+  }
+  return blocks.take();
+}
+
+}  // namespace pmm
