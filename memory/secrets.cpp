@@ -226,13 +226,16 @@ std::vector<Secret> find_secrets(std::string_view text) {
   return apart;
 }
 
-std::string mask_secrets(std::string_view text) {
+std::string mask_secrets(std::string_view text) { return mask_secrets_after(text, 0); }
+
+std::string mask_secrets_after(std::string_view text, std::size_t start) {
   std::string masked;
-  std::size_t copied = 0;
+  std::size_t copied = std::min(start, text.size());
   for (const Secret& secret : find_secrets(text)) {
-    masked.append(text, copied, secret.start - copied).append("[secret]");
-    masked.append(static_cast<std::size_t>(std::count(text.data() + secret.start, text.data() + secret.end, '\n')),
-                  '\n');
+    if (secret.end <= copied) continue;
+    const std::size_t first = std::max(secret.start, copied);
+    masked.append(text, copied, first - copied).append("[secret]");
+    masked.append(static_cast<std::size_t>(std::count(text.data() + first, text.data() + secret.end, '\n')), '\n');
     copied = secret.end;
   }
   return masked.append(text, copied);

@@ -22,5 +22,7 @@ std::vector<Secret> find_secrets(std::string_view text);
 
 /// The text with `[secret]` in place of each value. Line numbers stay the same.
 std::string mask_secrets(std::string_view text);
+/// The same for the text from `start` on. What comes before serves only to recognise a secret that runs into it.
+std::string mask_secrets_after(std::string_view text, std::size_t start);
 
 }  // namespace pmm

@@ -45,7 +45,7 @@ struct Reason {
 
 /// The stored note that a candidate restates, refines or contradicts.
 struct ExistingNote {
-  std::string name;  ///< What `remember --update` takes; empty for an entry of a larger file.
+  std::string name;  ///< What `remember --update` takes; empty for a note that pmm does not edit.
   std::string doc;
   std::uint32_t line = 0;
   std::string text;
@@ -64,7 +64,7 @@ struct Home {
 
 struct ColdTest {
   Verdict verdict = Verdict::pass;
-  std::vector<Reason> reasons;  ///< The strongest first. Empty for a pass.
+  std::vector<Reason> reasons;  ///< The strongest first. A pass has only those that contradict a part of it.
   std::optional<ExistingNote> existing;
   std::vector<Reason> nearest;  ///< For the reviewer of a pass: related passages, which fell short of evidence.
   std::optional<Home> home;     ///< For a pass.

@@ -1,0 +1,133 @@
+#include "memory/gate/candidate.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "engine/mentions.hpp"
+#include "query/lookup.hpp"
+#include "query/purpose.hpp"
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+constexpr std::size_t kMostNames = 24;
+constexpr std::size_t kMostMeanings = 6;
+
+/// Cuts after the first group of each match that is outside backticks.
+std::vector<std::string_view> cut_at(std::string_view text, const RE2& pattern) {
+  std::vector<std::string_view> parts;
+  std::size_t start = 0;
+  re2::StringPiece groups[2];
+  for (std::size_t at = 0; pattern.Match(text, at, text.size(), RE2::UNANCHORED, groups, 2);) {
+    at = static_cast<std::size_t>(groups[1].data() + groups[1].size() - text.data());
+    const std::string_view part = text.substr(start, at - start);
+    if (std::count(part.begin(), part.end(), '`') % 2 == 1 || part.ends_with("e.g. ") || part.ends_with("i.e. "))
+      continue;
+    parts.push_back(trim(part));
+    start = at;
+  }
+  parts.push_back(trim(text.substr(start)));
+  std::erase(parts, "");
+  return parts;
+}
+
+/// Whether the clause only announces a fact, as `Note for testers:` does.
+bool is_lead_in(std::string_view clause) {
+  static const RE2 kLeadIn(
+      R"((?i)(?:(?:note|learned|found|noticed|discovered|watch out|careful|heads.up|tip|fyi|til|gotcha|lesson)\b)"
+      R"([^`]{0,50}|[\w ]{0,20}\b(?:note|reminder|tip|gotcha|fact)|[^`]{0,12}(?:注意|发现|提醒|备忘|记一下))(?::|：))");
+  return (clause.ends_with(':') || clause.ends_with("：")) && RE2::FullMatch(clause, kLeadIn);
+}
+
+std::vector<std::string_view> files_named(const Tree& tree, std::string_view path) {
+  if (const TreeFile* exact = tree.find(path)) return {exact->path};
+  std::vector<std::string_view> files;
+  if (extension_of(path).empty()) return files;
+  for (const TreeFile& file : tree.files())
+    if (file.path.size() > path.size() && file.path.ends_with(path) &&
+        file.path[file.path.size() - path.size() - 1] == '/')
+      files.push_back(file.path);
+  return files;
+}
+
+std::vector<SymbolId> symbols_named(const Graph& graph, std::string_view spelling) {
+  std::vector<SymbolId> symbols;
+  for (const Definition& definition : group_definitions(graph, find_symbols(graph, spelling))) {
+    const bool is_product = purpose_of(graph.path(definition.id.file)) == Purpose::product;
+    if (graph.symbol(definition.id).is(Symbol::local) || (!is_product && !symbols.empty())) continue;
+    symbols.push_back(definition.id);
+  }
+  return symbols;
+}
+
+std::vector<Name> names_in(Project& project, std::string_view text, std::span<const Keyword> keywords) {
+  std::vector<Name> names;
+  const auto add = [&](Name name) {
+    const bool known =
+        std::any_of(names.begin(), names.end(), [&](const Name& other) { return lies_in(name.text, other.text); });
+    if (!known && names.size() < kMostNames && name.symbols.size() + name.files.size() > 0)
+      names.push_back(std::move(name));
+  };
+  for (const Mention& mention : find_mentions(text)) {
+    Name name{mention.span.in(text)};
+    name.text = name.text.substr(0, name.text.find('('));
+    if (!mention.path.empty() && !mention.is(Mention::joined)) name.files = files_named(project.tree(), mention.path);
+    if (name.files.empty() && !mention.symbol.empty()) name.symbols = symbols_named(project.graph(), mention.symbol);
+    add(std::move(name));
+  }
+  // Where a claim can be checked, a looser spelling will do than an anchor needs.
+  for (const Keyword& keyword : keywords) {
+    const std::string_view before = trim({text.data(), keyword.text.data()});
+    const bool capitalised =
+        keyword.text[0] >= 'A' && keyword.text[0] <= 'Z' && !before.empty() && !before.ends_with('.');
+    if (keyword.is_code() || capitalised)
+      add({keyword.text, symbols_named(project.graph(), keyword.text), {}, keyword.is_code()});
+  }
+  std::sort(names.begin(), names.end(), [](const Name& a, const Name& b) { return a.text.data() < b.text.data(); });
+  return names;
+}
+
+/// Of a name's many meanings, those in the files of the other names come first.
+void narrow(std::vector<Name>& names, const Graph& graph) {
+  for (Name& name : names) {
+    const auto is_near = [&](SymbolId id) {
+      return std::any_of(names.begin(), names.end(), [&](const Name& other) {
+        return &other != &name &&
+               (std::count(other.files.begin(), other.files.end(), graph.path(id.file)) > 0 ||
+                std::any_of(other.symbols.begin(), other.symbols.end(), [&](SymbolId s) { return s.file == id.file; }));
+      });
+    };
+    std::stable_partition(name.symbols.begin(), name.symbols.end(), is_near);
+    name.is_vague = name.symbols.size() > kMostMeanings;
+    name.symbols.resize(std::min(name.symbols.size(), kMostMeanings));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string_view> sentences_of(std::string_view text) {
+  static const RE2 kEnd(R"(([.!?;]\s|[。！？；]|\n\s*\n|\n\s*[-*] ))");
+  return cut_at(text, kEnd);
+}
+
+Candidate::Candidate(Project& project, std::string_view written)
+    : text(written), sentences(sentences_of(written)), keywords(keywords_of(written)) {
+  static const RE2 kClauseEnd(
+      R"((:\s|[：，—]|\s–\s|,\s(?:and|or|so|but|which|as|since)\s|\s(?:because|although|whereas|otherwise|so that|but)\s))");
+  for (const std::string_view sentence : sentences)
+    for (const std::string_view clause : cut_at(sentence, kClauseEnd)) clauses.push_back(clause);
+  if (clauses.size() > 1 && is_lead_in(clauses.front())) {
+    clauses.erase(clauses.begin());
+    keywords = keywords_of({clauses.front().data(), text.data() + text.size()});
+  }
+  names = names_in(project, text, keywords);
+  narrow(names, project.graph());
+}
+
+bool Candidate::is_name(const Keyword& keyword) const {
+  return std::any_of(names.begin(), names.end(), [&](const Name& name) { return lies_in(keyword.text, name.text); });
+}
+
+}  // namespace pmm

@@ -1,0 +1,21 @@
+// Statements about the structure of the code, checked against the graph.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "memory/gate/candidate.hpp"
+#include "memory/gate/cold_test.hpp"
+
+namespace pmm {
+
+/// A statement that the code settles, one way or the other.
+struct Claim {
+  std::vector<std::string_view> words;  ///< The parts of the candidate that make it.
+  Reason reason;                        ///< On the ground `structure` or `contradicted`.
+};
+
+/// Who calls, extends or imports what, where something is defined, and the value of a constant or default.
+std::vector<Claim> check_claims(Project& project, const Candidate& candidate);
+
+}  // namespace pmm

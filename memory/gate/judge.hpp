@@ -1,0 +1,22 @@
+// The cold test over indexes that stay open, for callers that judge many texts or must read the notes under a lock.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "memory/gate/cold_test.hpp"
+#include "memory/search/corpus.hpp"
+#include "memory/search/note_index.hpp"
+
+namespace pmm {
+
+/// Fails on a text that cannot be a note. A verdict means that it holds a secret, and must go no further.
+std::optional<ColdTest> screen(std::string_view text);
+
+/// For a text that `screen` let through. Without `notes`, the verdict is never `update`.
+ColdTest judge(Project& project, const Corpus& corpus, const NoteIndex* notes, std::string_view text,
+               Scrutiny scrutiny);
+
+ExistingNote existing_note(const NoteIndex& notes, PassageId passage);
+
+}  // namespace pmm

@@ -1,0 +1,180 @@
+#include "memory/search/keywords.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "support/embedded.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+constexpr float kSynonym = 0.75F;
+constexpr float kTranslation = 0.9F;
+constexpr float kByParts = 0.7F;
+constexpr std::size_t kLongestPhrase = 5;  // In words or characters.
+
+Stemmer& stemmer() {
+  thread_local Stemmer instance;
+  return instance;
+}
+
+std::vector<Term> terms_of(std::string_view text) {
+  std::vector<Term> terms;
+  stemmer().add_terms(text, terms);
+  return terms;
+}
+
+bool is_ascii(std::string_view text) { return static_cast<unsigned char>(text.front()) < 0x80; }
+
+/// A word, or one character of a run of ideographs.
+struct Unit {
+  Word word;
+  Hash key = 0;
+};
+
+std::vector<Unit> units_of(std::string_view text) {
+  std::vector<Unit> units;
+  while (const std::optional<Word> word = take_word(text)) {
+    if (word->form == Word::Form::ideographs) {
+      for (const std::string_view character : characters_of(word->text))
+        units.push_back({{character, word->form}, hash_of(character)});
+    } else {
+      const Term term = stemmer().term(word->text);
+      units.push_back({*word, term == kStopTerm ? hash_of(lower(word->text)) : term});
+    }
+  }
+  return units;
+}
+
+Hash key_of(std::span<const Unit> phrase) {
+  Hash key = 0;
+  for (const Unit& unit : phrase) key = combine(key, unit.key);
+  return key;
+}
+
+class Lexicon {
+ public:
+  struct Entry {
+    Register level = Register::unlisted;
+    std::vector<std::string_view> groups;
+  };
+
+  Lexicon() {
+    int section = -1;
+    for (const std::string_view line : lines_of(embedded("templates/lexicon/words.txt"))) {
+      section += line.starts_with('[') ? 1 : 0;
+      if (line.starts_with('[') || line.starts_with('#')) continue;
+      for (const std::string_view phrase : split(line, ' '))
+        entries_.try_emplace(key_of(units_of(phrase)), Entry{static_cast<Register>(section)})
+            .first->second.groups.push_back(line);
+    }
+  }
+
+  /// The longest phrase that the units start with, and its size.
+  std::pair<const Entry*, std::size_t> longest(std::span<const Unit> units) const {
+    for (std::size_t size = std::min(units.size(), kLongestPhrase); size > 0; --size)
+      if (const auto found = entries_.find(key_of(units.first(size))); found != entries_.end())
+        return {&found->second, size};
+    return {nullptr, 1};
+  }
+
+ private:
+  std::unordered_map<Hash, Entry> entries_;
+};
+
+std::string_view text_of(const Unit& first, const Unit& last) {
+  return {first.word.text.data(), last.word.text.data() + last.word.text.size()};
+}
+
+void add_synonyms(Keyword& keyword, const Lexicon::Entry& entry) {
+  for (const std::string_view group : entry.groups) {
+    for (const std::string_view phrase : split(group, ' ')) {
+      Reading reading{terms_of(phrase), is_ascii(phrase) == is_ascii(keyword.text) ? kSynonym : kTranslation};
+      // Without its stop word, `at once` is another word.
+      if (reading.terms.empty() || (reading.terms.size() == 1 && contains(phrase, "-"))) continue;
+      if (keyword.form == Word::Form::number || (phrase[0] >= '0' && phrase[0] <= '9')) reading.strength = kTranslation;
+      keyword.readings.push_back(std::move(reading));
+    }
+  }
+}
+
+Keyword keyword_of(std::span<const Unit> phrase, const Lexicon::Entry* entry, bool quoted) {
+  Keyword keyword{.text = text_of(phrase.front(), phrase.back()), .form = phrase.front().word.form, .quoted = quoted};
+  std::vector<Term> terms = terms_of(keyword.text);
+  if (phrase.size() == 1 && terms.size() > 1) {
+    keyword.readings.push_back({{terms.front()}});
+    if (keyword.form == Word::Form::compound && terms.size() > 2)
+      keyword.readings.push_back({{terms.begin() + 1, terms.end()}, kByParts});
+  } else if (!terms.empty()) {
+    keyword.readings.push_back({std::move(terms)});
+  }
+  if (entry != nullptr && !keyword.readings.empty()) {
+    keyword.level = entry->level;
+    add_synonyms(keyword, *entry);
+  }
+  return keyword;
+}
+
+/// Characters that the lexicon lacks become overlapping pairs, which together count as one word for every two.
+void add_pairs(std::span<const Unit> run, std::vector<Keyword>& keywords) {
+  for (std::size_t at = 0; at == 0 || at + 1 < run.size(); ++at) {
+    keywords.push_back(keyword_of(run.subspan(at, std::min<std::size_t>(run.size(), 2)), nullptr, false));
+    keywords.back().share =
+        run.size() == 1 ? 0.3F : static_cast<float>(run.size()) / static_cast<float>(2 * run.size() - 2);
+  }
+}
+
+}  // namespace
+
+std::vector<Keyword> keywords_of(std::string_view text) {
+  static const Lexicon kLexicon;
+  const std::vector<Unit> all = units_of(text);
+  std::vector<Keyword> keywords;
+  bool quoted = false;
+  const char* seen = text.data();
+  for (std::span<const Unit> rest = all; !rest.empty();) {
+    const Word& word = rest.front().word;
+    quoted ^= std::count(std::exchange(seen, word.text.data()), word.text.data(), '`') % 2 == 1;
+    const bool is_code = word.form != Word::Form::ideographs && (quoted || word.form == Word::Form::compound);
+    auto [entry, size] = is_code ? std::pair<const Lexicon::Entry*, std::size_t>(nullptr, 1) : kLexicon.longest(rest);
+
+    if (entry == nullptr && word.form == Word::Form::ideographs) {
+      while (size < rest.size() && rest[size].word.form == word.form &&
+             kLexicon.longest(rest.subspan(size)).first == nullptr &&
+             rest[size - 1].word.text.end() == rest[size].word.text.begin())
+        ++size;
+      add_pairs(rest.first(size), keywords);
+    } else if (entry == nullptr || entry->level != Register::filler) {
+      keywords.push_back(keyword_of(rest.first(size), entry, quoted));
+    }
+    rest = rest.subspan(size);
+  }
+
+  std::erase_if(keywords, [](const Keyword& keyword) { return keyword.readings.empty(); });
+  std::unordered_set<Hash> distinct;
+  for (Keyword& keyword : keywords) {
+    const std::vector<Term>& own = keyword.readings.front().terms;
+    keyword.repeated = !distinct.insert(combine(own.front(), own.back())).second;
+  }
+  return keywords;
+}
+
+float strength_in(const Keyword& keyword, const std::vector<Term>& terms) {
+  const auto holds = [&](Term term) { return std::binary_search(terms.begin(), terms.end(), term); };
+  float best = 0;
+  for (const Reading& reading : keyword.readings)
+    if (reading.strength > best && std::all_of(reading.terms.begin(), reading.terms.end(), holds))
+      best = reading.strength;
+  return best;
+}
+
+std::vector<Term> sorted_terms(std::string_view text) {
+  std::vector<Term> terms = terms_of(text);
+  std::sort(terms.begin(), terms.end());
+  return terms;
+}
+
+}  // namespace pmm
