@@ -1,0 +1,42 @@
+// What a session should know as it starts, beyond what Claude Code loads by itself.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "memory/anchor.hpp"
+#include "memory/documents.hpp"
+#include "memory/review.hpp"
+#include "workflow/session/continuity.hpp"
+#include "workflow/session/timely.hpp"
+#include "workflow/task/reminders.hpp"
+
+namespace pmm {
+
+struct TeamNote {
+  std::string doc;
+  std::string cue;
+};
+
+struct Orientation {
+  std::string state_file;   ///< Empty if there is none, or if the client loads it.
+  std::vector<Note> state;  ///< Its entries, each on one line.
+  std::vector<TeamNote> team_notes;
+  std::optional<Handoff> handoff;
+  std::optional<std::string> interrupted;  ///< The previous session, if an API failure ended it.
+  std::vector<OpenTask> tasks;
+  std::vector<Anchor> stale;  ///< And after them, those whose code has changed.
+  Review since;
+  std::string example;  ///< A symbol that `pmm callers` answers for; empty if the graph was not ready.
+};
+
+/// What needs the graph or git is left out if it would pass the deadline. Secrets are masked.
+Orientation orient(TimelyIndex& index, std::string_view session);
+
+/// The anchors that are stale or changed, the worst first.
+std::vector<Anchor> doubtful_anchors(TimelyIndex& index);
+/// How many notes have a stale anchor.
+std::size_t count_stale_notes(const std::vector<Anchor>& anchors);
+
+}  // namespace pmm

@@ -1,0 +1,152 @@
+#include "workflow/session/transcript.hpp"
+
+#include <cstring>
+#include <set>
+
+#include "memory/secrets.hpp"
+#include "support/backwards.hpp"
+#include "support/json_input.hpp"
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+constexpr std::size_t kMaxReadableBytes = 1 << 20;
+constexpr std::size_t kToolLineBytes = 300;
+/// The last reply is near the end, so a hook looks no further than this for it.
+constexpr std::size_t kTailBytes = 2 << 20;
+
+/// Whether the row may have this key or value. Inside a string the quotes would be escaped.
+bool has_word(std::string_view line, std::string_view quoted) {
+  return ::memmem(line.data(), line.size(), quoted.data(), quoted.size()) != nullptr;
+}
+
+std::string_view between(std::string_view text, std::string_view opening, std::string_view closing) {
+  const std::size_t start = text.find(opening);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + opening.size());
+  return text.substr(0, text.find(closing));
+}
+
+/// A content is a string, or a list of blocks.
+std::string text_of(const Json& content) {
+  if (content.is_string()) return content.get<std::string>();
+  std::string text;
+  for (const Json& block : content)
+    if (text_at(block, "type") == "text") text += (text.empty() ? "" : "\n") + text_at(block, "text");
+  return text;
+}
+
+/// Empty for the `user` rows that the client adds itself.
+std::string typed_words(const Json& row) {
+  const bool queued = text_at(row, "attachment.type") == "queued_command";  // Typed while the agent was working.
+  if (!queued && text_at(row, "type") != "user") return "";
+  for (const std::string_view flag : {"isMeta", "isCompactSummary", "repeatsCompactSummary", "isSidechain"})
+    if (flag_at(row, flag)) return "";
+  if (!is_one_of(text_at(row, queued ? "attachment.origin.kind" : "origin.kind"), {"", "human"})) return "";
+
+  std::string text = text_of(value_at(row, queued ? "attachment.prompt" : "message.content"));
+  if (text.starts_with("<command-")) {
+    const std::string_view arguments = between(text, "<command-args>", "</command-args>");
+    if (arguments.empty()) return "";
+    return fmt::format("{} {}", between(text, "<command-name>", "</command-name>"), arguments);
+  }
+  for (const std::string_view start : {"<local-command-", "<bash-", "[Request interrupted"})
+    if (text.starts_with(start)) return "";
+  return is_notification(text) ? "" : text;
+}
+
+std::string describe_call(const Json& call) {
+  const Json& input = value_at(call, "input");
+  for (const std::string_view key : {"command", "file_path", "pattern", "text"})
+    if (const std::string& subject = text_at(input, key); !subject.empty()) return subject;
+  return dump(input);
+}
+
+/// Masked before it is cut, since half a secret is no longer recognised.
+std::string tool_line(std::string_view text) {
+  return one_line(mask_secrets(text.substr(0, 16 << 10)), kToolLineBytes);
+}
+
+std::string describe_row(const Json& row) {
+  const std::string& speaker = text_at(row, "type");
+  if (!is_one_of(speaker, {"user", "assistant"}) || flag_at(row, "isMeta")) return "";
+  const Json& content = value_at(row, "message.content");
+  std::string text = mask_secrets(trim(text_of(content)));
+  if (!text.empty()) text = fmt::format("{}: {}\n", speaker == "user" ? "Prompt" : "Agent", text);
+  for (const Json& block : content) {
+    if (text_at(block, "type") == "tool_use")
+      text += fmt::format("  {}: {}\n", text_at(block, "name"), tool_line(describe_call(block)));
+    if (text_at(block, "type") == "tool_result")
+      text += fmt::format("    {} {}\n", flag_at(block, "is_error") ? "failed:" : "→",
+                          tool_line(text_of(value_at(block, "content"))));
+  }
+  return text;
+}
+
+}  // namespace
+
+bool is_notification(std::string_view prompt) {
+  prompt = trim(prompt);
+  return prompt.starts_with("<task-notification>") || prompt.starts_with("<teammate-message");
+}
+
+std::vector<Activity> recent_activity(const fs::path& transcript, std::size_t limit, const Deadline& deadline) {
+  std::vector<Activity> found;
+  std::size_t requests = 0;
+  std::set<std::pair<Activity::Kind, std::string>> files;
+  read_backwards(transcript, [&](std::string_view line) {
+    if (has_word(line, "\"tool_use_id\"")) return !deadline.passed();
+    const bool touches =
+        files.size() < limit && (has_word(line, "\"file_path\"") || has_word(line, "\"notebook_path\""));
+    if (!touches && !has_word(line, "\"user\"") && !has_word(line, "\"queued_command\"")) return !deadline.passed();
+
+    const Json row = parse_json(line);
+    if (std::string words = typed_words(row); !words.empty()) {
+      found.push_back({Activity::Kind::request, text_at(row, "timestamp"), std::move(words)});
+      ++requests;
+    }
+    for (const Json& call : value_at(row, "message.content")) {
+      const std::string& tool = text_at(call, "name");
+      if (!is_one_of(tool, {"Read", "Edit", "MultiEdit", "Write", "NotebookEdit"})) continue;
+      const auto kind = tool == "Read" ? Activity::Kind::read : Activity::Kind::edit;
+      const std::string& path = text_at(call, tool == "NotebookEdit" ? "input.notebook_path" : "input.file_path");
+      if (files.emplace(kind, path).second) found.push_back({kind, text_at(row, "timestamp"), path});
+    }
+    return requests < limit && !deadline.passed();
+  });
+  std::reverse(found.begin(), found.end());
+  return found;
+}
+
+std::size_t context_tokens(const fs::path& transcript) {
+  double tokens = 0;
+  std::size_t bytes = 0;
+  read_backwards(transcript, [&](std::string_view line) {
+    if (has_word(line, "\"compact_boundary\"")) return false;
+    if (has_word(line, "\"assistant\"") && has_word(line, "\"usage\"")) {
+      const Json row = parse_json(line);
+      if (text_at(row, "type") == "assistant")
+        for (const std::string_view part : {"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"})
+          tokens += number_at(value_at(row, "message.usage"), part);
+    }
+    return tokens == 0 && (bytes += line.size()) < kTailBytes;
+  });
+  return static_cast<std::size_t>(std::clamp(tokens, 0.0, 1e12));
+}
+
+std::string readable(const fs::path& transcript, const Deadline& deadline) {
+  std::vector<std::string> rows;
+  std::size_t bytes = 0;
+  read_backwards(transcript, [&](std::string_view line) {
+    if (bytes > kMaxReadableBytes || deadline.passed()) {
+      rows.push_back(fmt::format("… the earlier part is only in {}\n", transcript.native()));
+      return false;
+    }
+    if (has_word(line, "\"message\"")) bytes += rows.emplace_back(describe_row(parse_json(line))).size();
+    return true;
+  });
+  return fmt::format("{}", fmt::join(rows.rbegin(), rows.rend(), ""));
+}
+
+}  // namespace pmm
