@@ -25,12 +25,16 @@ enum class Link : std::uint8_t {
   leftover,  ///< To code that still names a deleted symbol.
 };
 
+/// As a verb: `calls`.
+std::string_view to_string(Link link);
+
 struct Reached {
   SymbolId id;              ///< With the tag 0, a file as a whole.
   std::uint32_t via = 0;    ///< The index in `Impact::radius` of what it depends on; its own if it changed.
   std::uint32_t line = 0;   ///< Where it does so; 0 if no one line does.
   std::uint32_t depth = 0;  ///< 0 if it changed, 1 if it uses what changed, and so on.
   Link link = Link::changed;
+  bool spreads = true;  ///< If not, it may need an edit, but what uses it behaves as before.
 };
 
 struct Dependant {
@@ -64,6 +68,8 @@ struct Impact {
   /// If not, every test should run.
   bool bounded() const { return unbounded.empty(); }
 };
+
+bool is_test_file(const Graph& graph, FileId file);
 
 Impact impact_of(Project& project, const Targets& targets);
 Impact impact_of(Project& project, const Diff& diff);

@@ -26,23 +26,53 @@ Purpose folder_purpose(std::string_view folder, bool at_top) {
   return Purpose::product;
 }
 
-Purpose name_purpose(std::string_view name) {
-  const std::string_view stem = name.substr(0, name.size() - extension_of(name).size());
+Purpose name_purpose(std::string_view path) {
+  const std::string_view stem = stem_of(path);
   if (ends_with_any(stem, {".min", ".pb", "_pb2", "_pb2_grpc", ".generated", "_generated", ".g", ".Designer"}))
     return Purpose::foreign;
-  if (stem.starts_with("test_") || is_one_of(stem, {"tests", "conftest"}) ||
-      ends_with_any(stem, {"_test", "_tests", "_unittest", "_spec", ".test", ".spec", "Test", "Tests"}))
-    return Purpose::test;
-  return Purpose::product;
+  return stem == "conftest" || is_named_as_test(path) ? Purpose::test : Purpose::product;
+}
+
+bool is_below_any(std::string_view path, std::initializer_list<std::string_view> names) {
+  const std::vector<std::string_view> folders = split(folder_of(path), '/');
+  return std::any_of(folders.begin(), folders.end(), [&](std::string_view folder) { return is_one_of(folder, names); });
 }
 
 }  // namespace
 
 Purpose purpose_of(std::string_view path) {
-  Purpose purpose = name_purpose(name_of(path));
+  Purpose purpose = name_purpose(path);
   for (std::size_t start = 0, end = 0; (end = path.find('/', start)) != std::string_view::npos; start = end + 1)
     purpose = std::max(purpose, folder_purpose(path.substr(start, end - start), start == 0));
   return purpose;
+}
+
+std::string_view stem_of(std::string_view path) {
+  return name_of(path).substr(0, name_of(path).size() - extension_of(path).size());
+}
+
+bool is_named_as_test(std::string_view path) {
+  const std::string_view stem = stem_of(path);
+  if (extension_of(path) == ".go") return stem.ends_with("_test");
+  return stem.starts_with("test_") || stem == "tests" ||
+         ends_with_any(stem, {"_test", "_tests", "_unittest", "_spec", ".test", ".spec", "Test", "Tests"});
+}
+
+bool is_documentation(std::string_view path) {
+  if (purpose_of(std::string(folder_of(path)) + "/") == Purpose::test ||
+      is_below_any(path, {"templates", "fixtures", "resources"}))
+    return false;
+  const std::string extension = lower(extension_of(path));
+  return is_one_of(extension, {".md", ".markdown", ".rst", ".adoc"}) ||
+         (is_one_of(extension, {"", ".txt"}) &&
+          is_one_of(stem_of(path), {"LICENSE", "LICENCE", "COPYING", "NOTICE", "AUTHORS", "README", "CHANGELOG"})) ||
+         (is_one_of(extension, {".txt", ".png", ".jpg", ".gif", ".svg"}) && is_below_any(path, {"doc", "docs"}));
+}
+
+bool is_loaded_by_path(std::string_view path) {
+  return ends_with_any(stem_of(path), {".config", ".setup", ".gradle", "setupTests"}) ||
+         is_one_of(name_of(path), {"setup.py", "settings.py", "build.rs", "Package.swift"}) ||
+         is_below_any(path, {"testdata", "fixtures", "__fixtures__", "__mocks__", "migrations"});
 }
 
 }  // namespace pmm

@@ -16,4 +16,13 @@ enum class Purpose : std::uint8_t {
 
 Purpose purpose_of(std::string_view path);
 
+/// The file's name without its extension.
+std::string_view stem_of(std::string_view path);
+/// Whether test runners take a file of this name for a test.
+bool is_named_as_test(std::string_view path);
+/// Prose and pictures that no program reads.
+bool is_documentation(std::string_view path);
+/// Source code that a build tool or a test loads by its path, so that no edge leads to it.
+bool is_loaded_by_path(std::string_view path);
+
 }  // namespace pmm

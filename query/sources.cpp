@@ -1,5 +1,7 @@
 #include "query/sources.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -17,8 +19,7 @@ bool may_mention(const Project& project, const SourceFile& file, const std::vect
   if (file.skipped == Skip::unreadable) return true;
   try {
     const std::string text = project.read(file.path).value_or("");
-    return std::any_of(names.begin(), names.end(),
-                       [&](std::string_view name) { return find_word(text, name) != std::string_view::npos; });
+    return std::any_of(names.begin(), names.end(), [&](std::string_view name) { return has_word(text, name); });
   } catch (const Error&) {
     return true;  // Too large to read, so nothing rules it out.
   }
@@ -72,6 +73,21 @@ std::string without_comments(std::string_view text, const Outline& outline, Span
     span.start = comment->end;
   }
   return code.append(span.in(text));
+}
+
+std::vector<bool> import_lines(const std::vector<std::string_view>& lines) {
+  static const RE2 opening(
+      R"(^\s*(?:@testable |pub |global )?(?:import|from|use|using|package|require|require_relative)\b[^=]*$)"
+      R"(|^\s*#\s*(?:include|import)\b|^(?:const|let|var) [^=]+= require\([^()]*\);?$)");
+  std::vector<bool> marks;
+  std::ptrdiff_t open = 0;
+  for (const std::string_view line : lines) {
+    marks.push_back(open > 0 || RE2::PartialMatch(re2::StringPiece(line.data(), line.size()), opening));
+    if (!marks.back()) continue;
+    for (const char byte : line) open += byte == '(' || byte == '{' ? 1 : byte == ')' || byte == '}' ? -1 : 0;
+    open = std::max<std::ptrdiff_t>(open, 0);
+  }
+  return marks;
 }
 
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {

@@ -40,8 +40,15 @@ class Sources {
 /// A part of a file's text, less the comments and docstrings in it.
 std::string without_comments(std::string_view text, const Outline& outline, Span span);
 
+/// For each line, whether it is part of a statement that imports something or names the file's package.
+std::vector<bool> import_lines(const std::vector<std::string_view>& lines);
+
 /// Where `word` next stands in `text` with no letter, digit or underscore beside it; `npos` if nowhere.
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
+
+inline bool has_word(std::string_view text, std::string_view word) {
+  return find_word(text, word) != std::string_view::npos;
+}
 
 /// The files that were not parsed and whose text holds one of the names, so that an answer may lack their calls.
 std::vector<FileId> skipped_files_mentioning(Project& project, const std::vector<std::string_view>& names);

@@ -1,0 +1,224 @@
+#include "query/changes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+
+#include "grammars/source.hpp"
+#include "query/sources.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+/// The text of each file that differs, as the revision has it; nothing if it has no such file, or if it is no source.
+using OldVersions = std::map<std::string, std::optional<std::string>>;
+
+std::optional<std::string> commit_of(const fs::path& folder, std::string_view revision) {
+  if (revision.ends_with("..HEAD")) revision.remove_suffix(4);
+  const bool fork_point = revision.ends_with("...");
+  if (revision.ends_with("..")) revision.remove_suffix(fork_point ? 3 : 2);
+  Finished found =
+      try_git(folder, {"rev-parse", "--verify", "-q", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
+  if (found.ok() && fork_point) found = try_git(folder, {"merge-base", std::string(trim(found.out)), "HEAD"});
+  return found.ok() ? std::optional(std::string(trim(found.out))) : std::nullopt;
+}
+
+void add_old_versions(const Project& project, const std::string& repository, const std::optional<std::string>& commit,
+                      OldVersions& versions) {
+  const fs::path folder = project.root() / repository;
+  const auto ask = [&](std::vector<std::string> arguments, std::string input = {}) {
+    return git(folder, std::move(arguments), std::move(input), project.options().deadline);
+  };
+  const auto from_root = [&](std::string_view path) { return (fs::path(repository) / path).string(); };
+  std::vector<std::string> listing{"ls-files", "-z", "--others", "--exclude-standard"};
+  if (!commit) listing.emplace_back("--cached");
+  const std::string added = ask(listing);
+  for (const std::string_view path : split(added, '\0'))
+    if (!path.ends_with('/')) versions[from_root(path)];
+  if (!commit) return;
+
+  // Each entry is ":old-mode new-mode old-blob new-blob status", then the path.
+  const std::string raw = ask({"diff", "--raw", "-z", "--no-renames", "--no-abbrev", "--relative", "--no-ext-diff",
+                               "--no-textconv", "--ignore-submodules=dirty", *commit, "--"});
+  const std::vector<std::string_view> entries = split(raw, '\0');
+  std::string blobs;
+  std::vector<std::optional<std::string>*> waiting;
+  for (std::size_t index = 0; index + 1 < entries.size(); index += 2) {
+    std::optional<std::string>& version = versions[from_root(entries[index + 1])];
+    if (!entries[index].starts_with(":100") || language_of(entries[index + 1]).empty()) continue;
+    blobs.append(split(entries[index], ' ').at(2)) += '\n';
+    waiting.push_back(&version);
+  }
+  const std::string batch = waiting.empty() ? "" : ask({"cat-file", "--batch=%(objectsize)"}, blobs);
+  std::string_view rest = batch;
+  for (std::optional<std::string>* version : waiting) {
+    const std::size_t start = rest.find('\n') + 1;
+    std::size_t size = 0;
+    const auto read = std::from_chars(rest.data(), rest.data() + start, size);
+    if (read.ec != std::errc() || *read.ptr != '\n') fail("git lacks part of commit {}: fetch it first", *commit);
+    *version = rest.substr(start, size);
+    rest.remove_prefix(start + size + 1);
+  }
+}
+
+OldVersions old_versions(Project& project, std::string_view revision) {
+  std::vector<std::string> repositories(project.tree().repositories().begin(), project.tree().repositories().end());
+  if (project.workspace().checkout && (repositories.empty() || !repositories[0].empty())) repositories.emplace_back();
+  if (repositories.empty()) fail("--diff needs a git repository: name the changed files instead");
+  OldVersions versions;
+  bool known = revision == "HEAD";  // Before the first commit, everything is new.
+  for (const std::string& repository : repositories) {
+    std::optional<std::string> commit = commit_of(project.root() / repository, revision);
+    known = known || commit;
+    if (!commit) commit = commit_of(project.root() / repository, "HEAD");
+    add_old_versions(project, repository, commit, versions);
+  }
+  if (!known) fail("--diff {}: no such revision (give one commit, or A... for where HEAD left A)", revision);
+  return versions;
+}
+
+/// The lines of the text without comments, but for those that direct a compiler.
+std::vector<std::string> code_lines(std::string text, const Outline& outline) {
+  for (const Span comment : outline.comments) {
+    const std::string_view content = comment.in(text);
+    if (content.starts_with("//go:") || content.starts_with("#!") || contains(content, "Output:")) continue;
+    for (std::size_t at = comment.start; at < comment.start + content.size(); ++at)
+      if (text[at] != '\n') text[at] = '\0';
+  }
+  std::erase(text, '\0');
+  std::vector<std::string> lines;
+  for (const std::string_view line : lines_of(without_bom(text)))
+    lines.emplace_back(line.substr(0, line.find_last_not_of(" \t") + 1));
+  return lines;
+}
+
+/// One version of a file, cut into the code that is each symbol's own: its lines, less those of the symbols in it.
+class Version {
+ public:
+  Version(const std::string& text, const Outline& outline) : outline_(outline), own_(outline.symbols.size()) {
+    const std::vector<std::string> lines = code_lines(text, outline);
+    std::vector<std::uint32_t> owner(lines.size() + 1);
+    for (std::uint32_t index = 1; index < own_.size(); ++index) {
+      const Symbol& symbol = outline.symbols[index];
+      for (std::size_t line = symbol.first_line; line <= std::min<std::size_t>(symbol.end_line, lines.size()); ++line)
+        owner[line] = index;
+      // Symbols may share the line of their names, and the order of a type's fields matters.
+      if (symbol.line >= 1 && symbol.line <= lines.size()) own_[index] = lines[symbol.line - 1] + "\n";
+      if (!is_callable(symbol.kind) && is_type(outline.symbols[symbol.parent].kind))
+        own_[symbol.parent].append(outline.name(symbol)) += '\n';
+      by_name_[outline.qualified(symbol)].push_back(index);
+    }
+    const std::vector<bool> imports = import_lines({lines.begin(), lines.end()});
+    for (std::size_t line = 1; line <= lines.size(); ++line)
+      if (!lines[line - 1].empty())
+        (owner[line] == 0 && imports[line - 1] ? imports_ : own_[owner[line]]).append(lines[line - 1]) += '\n';
+  }
+
+  const Symbol& symbol(std::uint32_t index) const { return outline_.symbols[index]; }
+  std::string qualified(std::uint32_t index) const { return outline_.qualified(symbol(index)); }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(own_.size()); }
+  const std::string& own(std::uint32_t index) const { return own_[index]; }
+  const std::string& imports() const { return imports_; }
+  std::span<const std::uint32_t> named(const std::string& qualified) const {
+    const auto found = by_name_.find(qualified);
+    return found == by_name_.end() ? std::span<const std::uint32_t>() : found->second;
+  }
+
+ private:
+  const Outline& outline_;
+  std::vector<std::string> own_;
+  std::string imports_;
+  std::map<std::string, std::vector<std::uint32_t>> by_name_;
+};
+
+/// Whether every word of `before` is still in `after`, in the same order.
+bool only_gained_words(std::string before, std::string_view after) {
+  std::replace_if(
+      before.begin(), before.end(),
+      [](char byte) {
+        return contains(",;(){}\n\t", {&byte, 1});
+      },
+      ' ');
+  std::size_t at = 0;
+  for (const std::string_view word : split(before, ' ')) {
+    if ((at = find_word(after, word, at)) == std::string_view::npos) return false;
+    at += word.size();
+  }
+  return true;
+}
+
+std::vector<Change> compare(const std::string& path, FileId file, const Version& before, const Version& now) {
+  std::vector<Change> changes;
+  std::vector<bool> lost_member(now.size());
+  for (std::uint32_t index = 1; index < before.size(); ++index) {
+    const Symbol& symbol = before.symbol(index);
+    if (!now.named(before.qualified(index)).empty()) continue;
+    if (!symbol.is(Symbol::local))
+      changes.push_back({Change::Type::deleted, path, before.qualified(index), symbol.kind, symbol.line});
+    // Its callers may now reach an inherited one.
+    for (const std::uint32_t holder : now.named(before.qualified(symbol.parent)))
+      lost_member[holder] = lost_member[holder] || !symbol.is(Symbol::test);
+  }
+  for (std::uint32_t index = 1; index < now.size(); ++index) {
+    const std::string name = now.qualified(index);
+    const std::span<const std::uint32_t> former = before.named(name);
+    const bool same =
+        std::any_of(former.begin(), former.end(), [&](std::uint32_t old) { return before.own(old) == now.own(index); });
+    if (same && !lost_member[index] && former.size() <= now.named(name).size()) continue;
+    const Symbol& symbol = now.symbol(index);
+    changes.push_back({former.empty() ? Change::Type::added : Change::Type::modified, path, name, symbol.kind,
+                       symbol.line, SymbolId{file, symbol.tag}});
+  }
+  // New imports serve the code that changed with them, and change nothing else.
+  const bool imports_matter =
+      before.imports() != now.imports() && (changes.empty() || !only_gained_words(before.imports(), now.imports()));
+  if (file != kNoFile && (imports_matter || before.own(0) != now.own(0)))
+    changes.push_back({.type = Change::Type::modified, .path = path, .line = 1, .id = SymbolId{file, 0}});
+  return changes;
+}
+
+std::vector<Change> changes_in(const Project& project, const Graph& graph, const std::string& path,
+                               const std::optional<std::string>& old_text) {
+  const std::optional<FileId> file = graph.find_file(path);
+  const bool exists = file || fs::exists(fs::symlink_status(project.root() / path));
+  const std::optional<Inspection> old = old_text ? inspect(path, *old_text) : std::nullopt;
+  Change whole{.type = exists ? Change::Type::modified : Change::Type::deleted, .path = path};
+  if (file) whole.id = SymbolId{*file, 0};
+  const bool parsed = file && graph.file(*file).skipped == Skip::none;
+  if ((exists && !parsed) || (old_text && !old) || (!exists && !old)) return {whole};
+
+  const Outline none{.symbols = {Symbol{}}};
+  std::vector<Change> changes =
+      compare(path, file.value_or(kNoFile), Version(old_text.value_or(""), old ? old->outline : none),
+              Version(file ? project.read(path).value_or("") : "", file ? graph.outline(*file) : none));
+  if (!exists) changes.insert(changes.begin(), whole);
+  for (Change& change : changes)
+    if (!old) change.type = Change::Type::added;
+  return changes;
+}
+
+}  // namespace
+
+std::string_view to_string(Change::Type type) {
+  constexpr std::array kNames{"named", "added", "modified", "deleted"};
+  return kNames.at(static_cast<std::size_t>(type));
+}
+
+Diff diff_against(Project& project, std::string_view revision) {
+  const Graph& graph = project.graph();
+  const OldVersions versions = old_versions(project, revision.empty() ? "HEAD" : revision);
+  Diff diff;
+  for (const auto& [path, text] : versions) diff.paths.push_back(path);
+  std::vector<std::vector<Change>> changes(diff.paths.size());
+  parallel_for(changes.size(), [&](std::size_t item, std::size_t) {
+    changes[item] = changes_in(project, graph, diff.paths[item], versions.at(diff.paths[item]));
+  });
+  for (const std::vector<Change>& part : changes) diff.changes.insert(diff.changes.end(), part.begin(), part.end());
+  return diff;
+}
+
+}  // namespace pmm
