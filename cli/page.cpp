@@ -1,5 +1,8 @@
 #include "cli/page.hpp"
 
+#include <map>
+#include <numeric>
+
 #include "support/text.hpp"
 
 namespace pmm {
@@ -19,8 +22,7 @@ std::string as_entry(std::string_view text, bool indent) {
 
 /// The part of a list that is to be printed.
 struct Filling {
-  std::string text;
-  std::size_t entries = 0;
+  std::map<std::size_t, std::string> entries;  ///< By place.
   std::size_t tokens = 0;
 };
 
@@ -42,6 +44,16 @@ void Page::list(std::string heading, std::vector<std::string> entries, std::size
       std::move(heading), count, [all = std::move(entries)](std::size_t index) { return all[index]; }, weight);
 }
 
+void Page::ranked_list(std::vector<std::string> entries, const std::vector<std::size_t>& ranks, std::size_t weight) {
+  if (entries.empty()) return;
+  std::vector<std::size_t> places(entries.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::stable_sort(places.begin(), places.end(), [&](std::size_t a, std::size_t b) { return ranks[a] < ranks[b]; });
+  list(
+      "", places.size(), [places, all = std::move(entries)](std::size_t index) { return all[places[index]]; }, weight);
+  parts_.back().places = std::move(places);
+}
+
 std::string Page::text() const {
   // Room for saying what is left out is set aside first, and a list that ends gives its share back.
   const auto notice = [](const Part& part) { return estimate_tokens(left_out(0, part.count, true)); };
@@ -61,17 +73,17 @@ std::string Page::text() const {
     });
     const Part& part = parts_[*neediest];
     Filling& filling = fillings[*neediest];
-    const std::string entry = as_entry(part.render(filling.entries), !part.heading.empty());
+    const std::size_t next = filling.entries.size();
+    const std::string entry = as_entry(part.render(next), !part.heading.empty());
     const std::size_t tokens = estimate_tokens(entry);
-    const std::size_t total = spent + tokens - (filling.entries + 1 == part.count ? notice(part) : 0);
+    const std::size_t total = spent + tokens - (next + 1 == part.count ? notice(part) : 0);
     const bool fits = budget_ == 0 || total <= budget_;
     if (fits) {
-      filling.text += entry;
+      filling.entries[part.places.empty() ? next : part.places[next]] = entry;
       filling.tokens += tokens;
-      ++filling.entries;
       spent = total;
     }
-    if (!fits || filling.entries == std::min(part.count, limit_)) open.erase(neediest);
+    if (!fits || next + 1 == std::min(part.count, limit_)) open.erase(neediest);
   }
 
   std::string text;
@@ -79,9 +91,9 @@ std::string Page::text() const {
   for (std::size_t index = 0; index < parts_.size(); ++index) {
     const Part& part = parts_[index];
     if (part.count == 0 || !part.heading.empty()) text.append(part.heading) += '\n';
-    text += fillings[index].text;
-    if (fillings[index].entries == part.count) continue;
-    text += left_out(fillings[index].entries, part.count, !part.heading.empty());
+    for (const auto& [place, entry] : fillings[index].entries) text += entry;
+    if (fillings[index].entries.size() == part.count) continue;
+    text += left_out(fillings[index].entries.size(), part.count, !part.heading.empty());
     cut = true;
   }
   return cut ? text.append(kWayToTheRest) : text;

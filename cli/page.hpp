@@ -31,6 +31,9 @@ class Page {
   void list(std::string heading, std::size_t count, Render render, std::size_t weight = 1);
   void list(std::string heading, std::vector<std::string> entries, std::size_t weight = 1);
 
+  /// Entries that keep their order, while those of the highest rank number are the first to be left out.
+  void ranked_list(std::vector<std::string> entries, const std::vector<std::size_t>& ranks, std::size_t weight = 1);
+
   /// How many things of this size the budget holds, and at least one.
   std::size_t room_for(std::size_t tokens) const {
     return budget_ == 0 ? SIZE_MAX : std::max<std::size_t>(budget_ / tokens, 1);
@@ -45,6 +48,7 @@ class Page {
     std::size_t count = 0;  ///< 0 for a line.
     Render render;
     std::size_t weight = 1;
+    std::vector<std::size_t> places;  ///< Where each entry is printed, if not in the order of choice.
   };
 
   std::size_t budget_;

@@ -161,6 +161,14 @@ Impact impact_of(Project& project, const Targets& targets) {
 
 Impact impact_of(Project& project, const Diff& diff) { return follow_changes(project, diff.changes); }
 
+std::vector<AffectedTests> tests_to_run(const Graph& graph, const Impact& impact) {
+  if (impact.bounded()) return impact.tests;
+  std::vector<AffectedTests> all;
+  for (const FileId file : graph.files())
+    if (is_test_file(graph, file) && purpose_of(graph.path(file)) != Purpose::foreign) all.push_back({file});
+  return all;
+}
+
 std::string_view to_string(Link link) {
   constexpr std::array kVerbs{"changed", "calls", "dispatches to", "refers to",  "may call",
                               "extends", "holds", "runs with",     "depends on", "names something deleted"};

@@ -74,6 +74,9 @@ bool is_test_file(const Graph& graph, FileId file);
 Impact impact_of(Project& project, const Targets& targets);
 Impact impact_of(Project& project, const Diff& diff);
 
+/// The affected tests; every test file of the project if the impact is not bounded.
+std::vector<AffectedTests> tests_to_run(const Graph& graph, const Impact& impact);
+
 /// The chain from an entry of the radius back to the change, one `path:line symbol verb symbol` a step.
 std::vector<std::string> explain(const Graph& graph, const Impact& impact, std::uint32_t step);
 

@@ -206,6 +206,15 @@ std::vector<SymbolId> match_symbols(const Graph& graph, std::string_view glob) {
   return found;
 }
 
+std::span<const FileId> files_below(const Graph& graph, std::string_view folder) {
+  const std::span<const FileId> files = graph.files();
+  const std::string prefix = folder.empty() ? "" : std::string(folder) + "/";
+  const auto first =
+      std::partition_point(files.begin(), files.end(), [&](FileId id) { return graph.path(id) < prefix; });
+  return {first,
+          std::partition_point(first, files.end(), [&](FileId id) { return graph.path(id).starts_with(prefix); })};
+}
+
 std::vector<SymbolId> symbols_of(const Graph& graph, FileId file) {
   std::vector<SymbolId> ids;
   for (const Symbol& symbol : graph.outline(file).symbols)
@@ -281,8 +290,7 @@ Targets find_targets(Project& project, std::span<const std::string> words) {
     } else if (is_file) {
       targets.paths.push_back(*path);
     } else if (path) {
-      for (const FileId file : graph.files())
-        if (is_within(graph.path(file), *path)) targets.paths.emplace_back(graph.path(file));
+      for (const FileId file : files_below(graph, *path)) targets.paths.emplace_back(graph.path(file));
     } else if (!contains(word, "#") && (contains(word, "/") || !language_of(word).empty())) {
       targets.unknown.push_back({word, suggest_paths(project.tree(), word), "file"});
     } else {

@@ -22,6 +22,8 @@ bool is_glob(std::string_view spelling);
 /// The same for a spelling with `*`, `?` or `[…]` in it.
 std::vector<SymbolId> match_symbols(const Graph& graph, std::string_view glob);
 
+/// The source files in a folder and below it.
+std::span<const FileId> files_below(const Graph& graph, std::string_view folder);
 /// Every symbol that a file defines, without the file itself.
 std::vector<SymbolId> symbols_of(const Graph& graph, FileId file);
 

@@ -36,15 +36,10 @@ bool only_exports(std::string_view statement) {
   return exports && !contains(statement, "(");
 }
 
-/// The files in a folder, and with `deep` those below it.
-std::vector<FileId> files_in(const Graph& graph, std::string_view folder, bool deep) {
-  const std::span<const FileId> files = graph.files();
-  const std::string prefix = folder.empty() ? "" : std::string(folder) + "/";
-  std::vector<FileId> found;
-  for (auto file = std::partition_point(files.begin(), files.end(), [&](FileId id) { return graph.path(id) < prefix; });
-       file != files.end() && graph.path(*file).starts_with(prefix); ++file)
-    if (deep || folder_of(graph.path(*file)) == folder) found.push_back(*file);
-  return found;
+bool defines_go_set_up(const Graph& graph, FileId file) {
+  const std::vector<std::string_view> names = graph.names(file);
+  return std::any_of(names.begin(), names.end(),
+                     [](std::string_view name) { return name == "init" || name == "TestMain"; });
 }
 
 /// The files that use this one. One that only tests use is loaded by name, and used through what it implements.
@@ -176,15 +171,14 @@ void Radius::follow_file(const Question& question) {
   const std::string_view path = graph_.path(question.about.file);
   const bool is_conftest = name_of(path) == "conftest.py";
   const bool is_package = name_of(path) == "__init__.py" && reached_[question.entry].depth == 0;
-  const bool has_set_up =
-      extension_of(path) == ".go" && reached_[question.entry].link != Link::file_use &&
-      std::any_of(graph_.outline(question.about.file).symbols.begin(),
-                  graph_.outline(question.about.file).symbols.end(), [&](const Symbol& symbol) {
-                    return is_one_of(graph_.outline(question.about.file).name(symbol), {"init", "TestMain"});
-                  });
-  if (!is_conftest && !is_package && !has_set_up) return;
-  for (const FileId file : files_in(graph_, folder_of(path), !has_set_up))
-    if (extension_of(graph_.path(file)) == extension_of(path)) reach(question.entry, {file, 0}, Link::fixture);
+  const bool go_set_up = extension_of(path) == ".go" && reached_[question.entry].link != Link::file_use &&
+                         defines_go_set_up(graph_, question.about.file);
+  if (!is_conftest && !is_package && !go_set_up) return;
+  for (const FileId file : files_below(graph_, folder_of(path))) {
+    const std::string_view other = graph_.path(file);
+    if (extension_of(other) == extension_of(path) && (!go_set_up || folder_of(other) == folder_of(path)))
+      reach(question.entry, {file, 0}, Link::fixture);
+  }
 }
 
 bool Radius::has_callers(SymbolId id) const {
@@ -240,8 +234,8 @@ void Radius::follow_fixture(std::uint32_t entry) {
     return reach(entry, {fixture.file, 0}, Link::member);
 
   const bool is_local = graph_.file(fixture.file).is(SourceFile::has_tests);
-  const std::string_view scope = name_of(path) == "conftest.py" ? folder_of(path) : "";
-  std::vector<FileId> files = is_local ? graph_.dependants(fixture.file) : files_in(graph_, scope, true);
+  const std::span<const FileId> below = files_below(graph_, name_of(path) == "conftest.py" ? folder_of(path) : "");
+  std::vector<FileId> files = is_local ? graph_.dependants(fixture.file) : std::vector(below.begin(), below.end());
   files.push_back(fixture.file);
   std::sort(files.begin(), files.end(), [&](FileId a, FileId b) { return graph_.path(a) < graph_.path(b); });
   const std::string_view name = graph_.name(fixture);

@@ -255,15 +255,10 @@ std::string TestCommand::line() const {
 
 TestPlan plan_tests(Project& project, const Impact& impact) {
   const Graph& graph = project.graph();
-  std::vector<AffectedTests> everything;
-  if (!impact.bounded())
-    for (const FileId file : graph.files())
-      if (is_test_file(graph, file) && purpose_of(graph.path(file)) != Purpose::foreign) everything.push_back({file});
-
   TestPlan plan;
   RunnerFinder finder(project);
   std::map<Runner, Selection> selections;
-  for (const AffectedTests& tests : impact.bounded() ? impact.tests : everything) {
+  for (const AffectedTests& tests : tests_to_run(graph, impact)) {
     const std::string_view path = graph.path(tests.file);
     const std::optional<Runner>& runner = finder.find(path);
     if (!runner) {

@@ -16,6 +16,13 @@ Reply not_found(const std::vector<Unknown>& unknown, Json empty) {
   return reply;
 }
 
+FileId source_file(Project& project, const std::string& path) {
+  if (const std::optional<FileId> file = project.graph().find_file(path)) return *file;
+  const TreeFile* file = project.tree().find(path);
+  if (file == nullptr) fail("'{}' is a folder: name a source file, or use `pmm map`", path.empty() ? "." : path);
+  fail("'{}' is not indexed: {}", path, file->excluded ? "it is excluded" : "it is no source file that pmm parses");
+}
+
 std::string location(const Graph& graph, SymbolId id) {
   return fmt::format("{}:{}", graph.path(id.file), id.tag == 0 ? 1 : graph.symbol(id).line);
 }

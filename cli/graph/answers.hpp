@@ -24,6 +24,9 @@ Reply answer_report(Invocation& invocation);
 /// Exit 1 with the suggestions. `empty` is the command's JSON object with nothing found.
 Reply not_found(const std::vector<Unknown>& unknown, Json empty);
 
+/// Fails, saying why, if the path is not in the graph.
+FileId source_file(Project& project, const std::string& path);
+
 /// `path:line`
 std::string location(const Graph& graph, SymbolId id);
 /// The qualified name, or `(top level)`.

@@ -1,0 +1,77 @@
+#include "cli/graph/diagram.hpp"
+
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+constexpr std::size_t kReadableBoxes = 30;
+
+std::string mermaid_string(std::string_view text) {
+  std::string result = "\"";
+  for (const char byte : one_line(text))
+    result += contains("\"#<>&`%\\|$", {&byte, 1}) ? fmt::format("#{};", int{byte}) : std::string(1, byte);
+  return result + '"';
+}
+
+std::string dot_string(std::string_view text) {
+  std::string result = "\"";
+  for (const char byte : one_line(text)) result.append(byte == '"' || byte == '\\' ? "\\" : "") += byte;
+  return result + '"';
+}
+
+}  // namespace
+
+Diagram::Diagram(const Arguments& arguments)
+    : is_dot_(arguments.text("format") == "dot"), limit_(arguments.number("limit").value_or(kReadableBoxes)) {}
+
+bool Diagram::box(const std::string& label, Style style) {
+  const auto [place, added] = places_.try_emplace(label, places_.size());
+  if (added && place->second < limit_) boxes_.push_back({label, style});
+  return place->second < limit_;
+}
+
+void Diagram::arrow(const std::string& from, const std::string& to, std::string label) {
+  const auto start = places_.find(from);
+  const auto end = places_.find(to);
+  if (start != places_.end() && end != places_.end() && start != end && std::max(start->second, end->second) < limit_)
+    arrows_.try_emplace({start->second, end->second}, std::move(label));
+}
+
+std::string Diagram::text() const {
+  std::vector<Box> boxes = boxes_;
+  if (places_.size() > boxes.size())
+    boxes.push_back({fmt::format("… {} more (raise --limit)", places_.size() - boxes.size()), Style::plain});
+  return is_dot_ ? dot(boxes) : mermaid(boxes);
+}
+
+std::string Diagram::mermaid(const std::vector<Box>& boxes) const {
+  std::string text = "flowchart LR\n";
+  for (std::size_t index = 0; index < boxes.size(); ++index) {
+    const std::string label = mermaid_string(boxes[index].label);
+    text += boxes[index].style == Style::test ? fmt::format("  n{}([{}])\n", index, label)
+                                              : fmt::format("  n{}[{}]\n", index, label);
+    if (boxes[index].style == Style::subject) text += fmt::format("  style n{} stroke-width:3px\n", index);
+  }
+  for (const auto& [ends, label] : arrows_)
+    text += fmt::format("  n{} -->{} n{}\n", ends.first, label.empty() ? "" : "|" + mermaid_string(label) + "|",
+                        ends.second);
+  return text;
+}
+
+std::string Diagram::dot(const std::vector<Box>& boxes) const {
+  std::string text = "digraph pmm {\n  rankdir=LR;\n  node [shape=box];\n";
+  for (std::size_t index = 0; index < boxes.size(); ++index) {
+    const Style style = boxes[index].style;
+    text += fmt::format("  n{} [label={}{}];\n", index, dot_string(boxes[index].label),
+                        style == Style::subject ? ", penwidth=3"
+                        : style == Style::test  ? ", style=rounded"
+                                                : "");
+  }
+  for (const auto& [ends, label] : arrows_)
+    text += fmt::format("  n{} -> n{}{};\n", ends.first, ends.second,
+                        label.empty() ? "" : " [label=" + dot_string(label) + "]");
+  return text + "}\n";
+}
+
+}  // namespace pmm
