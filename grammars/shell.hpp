@@ -43,7 +43,7 @@ struct ShellCommand {
 };
 
 struct ShellLine {
-  /// In source order, those in pipelines, lists, loops, functions and substitutions included.
+  /// In the order in which they would run, those in pipelines, lists, loops, functions and substitutions included.
   std::vector<ShellCommand> commands;
   bool understood = true;  ///< False after a syntax error or past the limits: some commands may be missing.
 };

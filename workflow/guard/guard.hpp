@@ -27,7 +27,7 @@ struct Objection {
 /// Call it for every tool call: it decides itself which rules apply, reads no index and runs no program.
 /// - In every session, the pmm commands that record a person's decision (`task approve`) get `ask`.
 /// - The manager and the read-only agents may not edit code.
-/// - Task workers, and everyone if `guard.enabled` is set, may not run dangerous commands or read credentials.
+/// - They, task workers, and everyone if `guard.enabled` is set, may not run dangerous commands or read credentials.
 std::optional<Objection> guard_tool_call(Project& project, const ToolCall& call);
 
 }  // namespace pmm

@@ -27,7 +27,7 @@ struct Stopping {
 };
 
 /// The reason to block a Stop or SubagentStop: this is a worker, and its task is unverified.
-/// It is recorded in the task's log, and so is given once per attempt.
+/// It is recorded in the task's log, and so is given once for each start or launch.
 std::optional<std::string> remind_worker(Project& project, const Stopping& stopping);
 
 }  // namespace pmm

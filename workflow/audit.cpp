@@ -1,0 +1,153 @@
+#include "workflow/audit.hpp"
+
+#include "support/clock.hpp"
+#include "support/text.hpp"
+#include "workflow/session/log.hpp"
+#include "workflow/task/worktree.hpp"
+
+namespace pmm {
+namespace {
+
+struct Parts {
+  AuditPart handoffs{"handoffs", "sessions that edited files, and pauses, that left word for whoever goes on"};
+  AuditPart mistakes{"mistakes heeded", "gates after a failed one that did not fail the same check"};
+  AuditPart results{"results verified", "stretches of work that ended at the gate, and merges that needed no rework"};
+  AuditPart checkpoints{"checkpoints kept", "tasks that logged progress between starting and ending"};
+  AuditPart briefs{"briefs complete", "tasks started with a goal or plan, criteria and targets"};
+};
+
+void count(AuditPart& part, bool is_met, std::string lapse) {
+  ++part.occasions;
+  if (!is_met) part.lapses.push_back(std::move(lapse));
+}
+
+bool is(const Json& event, std::string_view kind) { return text_at(event, "event") == kind; }
+
+bool has_event(const Task& task, std::string_view kind) {
+  return std::any_of(task.log.begin(), task.log.end(), [&](const Json& event) { return is(event, kind); });
+}
+
+void count_events(const Task& task, Parts& parts) {
+  std::vector<std::string> failed_before;
+  bool has_note = false;     // Since the work last began.
+  bool is_unjudged = false;  // Likewise.
+  for (const Json& event : task.log) {
+    if (is(event, "started") || is(event, "resumed")) has_note = false;
+    if (is(event, "launched")) is_unjudged = true;
+    has_note = has_note || is(event, "noted");
+    if (is(event, "paused"))
+      count(parts.handoffs, has_note || event.contains("reason") || event.contains("question"),
+            task.id + " was paused without a reason or a note");
+    if (is(event, "exited") && std::exchange(is_unjudged, false) && !event.contains("reason"))
+      count(parts.results, false, task.id + ": its worker ended without running the gate");
+    if (is(event, "merged"))
+      count(parts.results, !event.contains("rework"), task.id + " failed its check after the merge");
+    if (!is(event, "judged")) continue;
+
+    is_unjudged = false;
+    count(parts.results, true, {});
+    const std::vector<std::string> failed = GateReport::from_json(event).failed_checks();
+    const auto repeated = std::find_first_of(failed.begin(), failed.end(), failed_before.begin(), failed_before.end());
+    if (!failed_before.empty())
+      count(parts.mistakes, repeated == failed.end(),
+            repeated == failed.end() ? "" : fmt::format("{} failed on {} twice running", task.id, *repeated));
+    failed_before = failed;
+  }
+}
+
+void count_task(const Task& task, Parts& parts) {
+  if (!task.place) return;
+  count_events(task, parts);
+  if (task.report || !task.is_open() || has_event(task, "noted"))
+    count(parts.checkpoints, has_event(task, "noted"), task.id + " logged no progress");
+  std::vector<std::string_view> missing;
+  if (task.goal.empty() && task.plan.text.empty()) missing.emplace_back("goal or plan");
+  if (task.plan.criteria.empty()) missing.emplace_back("criteria");
+  if (task.plan.targets.empty()) missing.emplace_back("targets");
+  count(parts.briefs, missing.empty(), fmt::format("{} has no {}", task.id, fmt::join(missing, ", no ")));
+}
+
+void count_sessions(const Workspace& workspace, const std::string& since, const std::string& until, Parts& parts) {
+  const std::optional<std::string> current = environment("CLAUDE_CODE_SESSION_ID");
+  for (const SessionLog& session : all_sessions(workspace)) {
+    const std::string edited = text_at(session.last(event::edit), "time");
+    if (edited.empty() || edited < since || edited > until || session.id() == current) continue;
+    // A task's worker hands over through the task.
+    if (contains(text_at(session.last(event::start), "root"), kWorktreesFolder)) continue;
+    count(parts.handoffs, !session.last(event::handoff).is_null(),
+          fmt::format("session {:.8} edited files and left no handoff", session.id()));
+  }
+}
+
+/// `began` is when its first task started.
+void review(const Task& task, const std::string& label, const std::string& began, SprintReview& sprint) {
+  bool is_member = false;
+  bool has_started = false;
+  bool is_reworked = false;
+  for (const Json& event : task.log) {
+    if (event.contains("sprint") && std::exchange(is_member, text_at(event, "sprint") == label) != is_member &&
+        !began.empty() && text_at(event, "at") > began && task.rework_of.empty())
+      sprint.scope_changes.push_back(task.id + (is_member ? " joined the sprint" : " left the sprint"));
+    if (is(event, "planned") && has_started && is_member)
+      sprint.scope_changes.push_back(task.id + " was planned again");
+    has_started = has_started || is(event, "started");
+    is_reworked = is_reworked || event.contains("rework");
+  }
+  if (!is_member) return;
+  sprint.planned.push_back(task.id);
+  if (task.state == TaskState::merged) sprint.done.push_back(task.id);
+  if (task.state == TaskState::cancelled) sprint.cancelled.push_back(task.id);
+  if (is_reworked || task.attempt > 1) sprint.reworked.push_back(task.id);
+}
+
+std::string latest_sprint(const std::vector<Task>& tasks) {
+  const auto latest = std::find_if(tasks.rbegin(), tasks.rend(), [](const Task& task) { return !task.sprint.empty(); });
+  if (latest == tasks.rend()) refuse("no task is in a sprint: give one `--sprint LABEL`");
+  return latest->sprint;
+}
+
+}  // namespace
+
+std::optional<std::size_t> AuditPart::score() const {
+  return occasions == 0 ? std::nullopt : std::optional((occasions - lapses.size()) * 100 / occasions);
+}
+
+std::optional<std::size_t> Audit::score() const {
+  std::size_t sum = 0;
+  std::size_t scored = 0;
+  for (const AuditPart& part : parts) {
+    sum += part.score().value_or(0);
+    scored += part.score() ? 1 : 0;
+  }
+  return scored == 0 ? std::nullopt : std::optional(sum / scored);
+}
+
+Audit audit(const Workspace& workspace, std::size_t days, const std::optional<std::string>& sprint) {
+  TaskList list = TaskBook(workspace).all();
+  Audit result{.problems = std::move(list.problems)};
+  const std::string label = sprint && sprint->empty() ? latest_sprint(list.tasks) : sprint.value_or("");
+  const auto now = std::chrono::system_clock::now();
+  std::string since = sprint ? "" : utc_timestamp(now - std::chrono::hours(24 * std::min<std::size_t>(days, 20'000)));
+  std::string until = sprint ? "" : utc_timestamp(now);
+
+  Parts parts;
+  for (const Task& task : list.tasks) {
+    const std::string& touched = text_at(task.log.back(), "at");
+    if (sprint ? task.sprint != label : touched < since) continue;
+    count_task(task, parts);
+    until = std::max(until, task.is_open() ? utc_timestamp(now) : touched);
+    for (const Json& event : task.log)
+      if (sprint && is(event, "started") && (since.empty() || text_at(event, "at") < since))
+        since = text_at(event, "at");
+  }
+  if (sprint) {
+    SprintReview& reviewed = result.sprint.emplace(SprintReview{.label = label});
+    for (const Task& task : list.tasks) review(task, label, since, reviewed);
+    if (reviewed.planned.empty()) refuse("no task is in the sprint '{}'", label);
+  }
+  if (!since.empty()) count_sessions(workspace, since, until, parts);
+  result.parts = {parts.handoffs, parts.mistakes, parts.results, parts.checkpoints, parts.briefs};
+  return result;
+}
+
+}  // namespace pmm

@@ -1,0 +1,49 @@
+// The gate's checks, each a function of the work submitted to it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "query/impact.hpp"
+#include "workflow/task/runner.hpp"
+
+namespace pmm {
+
+struct FileVersions {
+  std::string path;
+  std::string old_path;  ///< Empty if it was added.
+  std::string before;
+  std::string after;
+  bool deleted = false;
+};
+
+/// What differs between two commits. A file that was moved is one entry.
+std::vector<FileVersions> versions_between(const fs::path& folder, const std::string& base, const std::string& commit);
+
+struct Submission {
+  Project& project;  ///< The task's worktree, which holds exactly `commit`.
+  const Task& task;
+  const Settings& settings;  ///< As `base` has them.
+  std::string base;
+  std::string commit;
+  std::vector<FileVersions> files;
+  Impact impact;
+};
+
+GateCheck check_tests(const Submission& work, const CommandRunner& runner);
+GateCheck check_scope(const Submission& work);
+GateCheck check_callers(const Submission& work);
+GateCheck check_anchors(const Submission& work);
+GateCheck check_secrets(const Submission& work);
+GateCheck check_commands(const Submission& work);
+
+/// Fails with "N NOUNs COMPLAINT" if there are faults.
+GateCheck check_of(std::string name, std::vector<std::string> faults, std::string_view noun,
+                   std::string_view complaint);
+/// `path:line: from still uses path#Symbol`
+std::string describe(const Graph& graph, const Leftover& leftover);
+/// Whether a test runner's output says that it ran no test.
+bool says_none_ran(std::string_view output);
+
+}  // namespace pmm

@@ -1,0 +1,54 @@
+// Where tasks are kept: `tasks/ID/log.jsonl` in the state folder, one event a line.
+// A writer replaces the whole log under a lock, so readers need none and a kill leaves the old log or the new.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/workspace.hpp"
+#include "workflow/task/task.hpp"
+
+namespace pmm {
+
+struct TaskList {
+  std::vector<Task> tasks;            ///< Oldest first.
+  std::vector<std::string> problems;  ///< One for each log that cannot be read.
+};
+
+class TaskBook {
+ public:
+  explicit TaskBook(const Workspace& workspace) : folder_(workspace.state_folder / "tasks") {}
+
+  /// `T7` may be written `t7` or `7`.
+  std::optional<Task> find(std::string_view id) const;
+  /// The same, but refuses an unknown id.
+  Task get(std::string_view id) const;
+  TaskList all() const;
+  /// The task whose worktree has this top folder.
+  std::optional<Task> at_worktree(const fs::path& folder) const;
+
+  Task create(const Json& description) const;
+  /// Appends the event that `decide` makes of the task as it is under the lock; nothing if that is null.
+  Task update(std::string_view id, const std::function<Json(const Task&)>& decide) const;
+  Task append(std::string_view id, const Json& event) const;
+
+  /// Also holds the briefs, the workers' output and that of the gate's commands.
+  fs::path folder(const Task& task) const { return folder_ / task.id; }
+  /// Held through a step that touches the worktree. Refuses if another has it for longer than `patience`.
+  [[nodiscard]] FileLock lock_step(const Task& task,
+                                   std::chrono::milliseconds patience = std::chrono::seconds(1)) const;
+  bool is_in_step(const Task& task) const;
+  /// Held while a worker lives. A lock, unlike a process id, means the same in a sandbox and after a restart.
+  [[nodiscard]] FileLock lock_worker(const Task& task) const;
+
+ private:
+  fs::path folder_;
+};
+
+/// The task that `PMM_TASK` names: this process descends from its background worker.
+std::optional<std::string> own_task();
+
+}  // namespace pmm

@@ -1,0 +1,64 @@
+#include "workflow/task/reminders.hpp"
+
+#include <fcntl.h>
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include "support/text.hpp"
+#include "workflow/task/book.hpp"
+
+namespace pmm {
+namespace {
+
+/// A subagent's prompt is at the head of its transcript, and its brief names the task.
+std::optional<Task> task_in_prompt(const TaskBook& book, const fs::path& transcript) {
+  const Descriptor file(::open(transcript.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  std::string head(256 << 10, '\0');
+  head.resize(std::max<ssize_t>(0, file ? ::read(file.get(), head.data(), head.size()) : 0));
+  static const RE2 heading(R"(# Brief for task (T\d+))", RE2::Latin1);
+  std::string id;
+  return RE2::PartialMatch(head, heading, &id) ? book.find(id) : std::nullopt;
+}
+
+bool needs_person(const Task& task) {
+  return task.state == TaskState::parked || task.state == TaskState::planned || task.hurdle() == Hurdle::person;
+}
+
+}  // namespace
+
+std::vector<OpenTask> open_tasks(const Workspace& workspace) {
+  std::vector<Task> tasks = TaskBook(workspace).all().tasks;
+  std::erase_if(tasks, [](const Task& task) { return !task.is_open() || !task.place; });
+  std::stable_partition(tasks.begin(), tasks.end(), needs_person);
+  std::vector<OpenTask> open;
+  open.reserve(tasks.size());
+  for (const Task& task : tasks)
+    open.push_back({task.id, one_line(task.title, 120), std::string(to_string(task.state)), one_line(task.next(), 400),
+                    task.place && task.place->worktree == workspace.root});
+  return open;
+}
+
+std::optional<std::string> remind_worker(Project& project, const Stopping& stopping) {
+  const TaskBook book(project.workspace());
+  std::optional<Task> task;
+  if (stopping.agent == "pmm:worker") task = task_in_prompt(book, stopping.agent_transcript);
+  if (!task && (stopping.agent.empty() || stopping.agent == "pmm:worker")) {
+    const std::optional<std::string> launched_for = own_task();
+    task = launched_for ? book.find(*launched_for) : book.at_worktree(project.root());
+  }
+  if (!task) return std::nullopt;
+
+  std::optional<std::string> reminder;
+  book.update(task->id, [&](const Task& now) -> Json {
+    const bool unverified = now.state == TaskState::running || now.state == TaskState::failed;
+    if (!unverified || now.reminded || now.hurdle() == Hurdle::person) return nullptr;
+    reminder = fmt::format(
+        "Task {0} is not verified. Commit your work and run `pmm task verify {0}`. If you cannot finish, run "
+        "`pmm task pause {0} --question TEXT`. You will not be reminded again.",
+        now.id);
+    return {{"event", "reminded"}};
+  });
+  return reminder;
+}
+
+}  // namespace pmm
