@@ -15,7 +15,7 @@ struct SymbolId {
   FileId file = kNoFile;
   std::uint32_t tag = 0;  ///< See `Symbol::tag`; 0 is the file itself.
 
-  std::uint64_t bits() const { return std::uint64_t{file} << 32 | tag; }
+  constexpr std::uint64_t bits() const { return std::uint64_t{file} << 32 | tag; }
   auto operator<=>(const SymbolId&) const = default;
 };
 

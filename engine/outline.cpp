@@ -11,8 +11,9 @@ std::string_view to_string(Kind kind) {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-std::string_view Outline::name(const Symbol& symbol) const {
-  const std::string_view written = symbol.name.in(names);
+std::string_view Outline::name(const Symbol& symbol) const { return unqualified(symbol.name.in(names)); }
+
+std::string_view Outline::unqualified(std::string_view written) {
   // A test may be named by a sentence, whose dots separate nothing.
   return written.find(' ') != std::string_view::npos ? written : written.substr(written.rfind('.') + 1);
 }

@@ -80,11 +80,12 @@ struct Route {
 struct Outline {
   /// Enclosing symbols come first. The first is the file itself, with the tag 0 and no name.
   std::vector<Symbol> symbols;
-  std::string names;
+  std::string names;           ///< Each ends in a NUL.
   std::vector<Span> comments;  ///< Docstrings too, in source order.
   std::vector<Route> routes;
   std::uint32_t error_line = 0;  ///< Of the first syntax error; 0 if there is none.
 
+  static std::string_view unqualified(std::string_view written);
   /// `total`.
   std::string_view name(const Symbol& symbol) const;
   /// `Cart.total`: through the enclosing symbols, joined with dots in every language.

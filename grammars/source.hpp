@@ -13,6 +13,13 @@ namespace pmm {
 /// The language that the path's extension stands for, such as `python`; empty if pmm parses no such file.
 std::string_view language_of(std::string_view path);
 
+/// Whether the graph depends on such a file: source code, or a manifest with module rules.
+bool is_indexed(std::string_view path);
+
+/// Why a file is not read.
+enum class Skip : std::uint8_t { none, unreadable, binary, oversized, minified, nested, slow };
+std::string_view to_string(Skip reason);
+
 struct Inspection {
   Outline outline;
   /// Every token outside comments and docstrings, in order; a string literal is one token.

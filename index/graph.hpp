@@ -11,12 +11,10 @@
 
 #include "engine/edge.hpp"
 #include "engine/outline.hpp"
+#include "grammars/source.hpp"
 #include "support/hash.hpp"
 
 namespace pmm {
-
-enum class Skip : std::uint8_t { none, unreadable, binary, oversized, minified, nested, slow };
-std::string_view to_string(Skip reason);
 
 /// What is known of a source file without loading its records.
 struct SourceFile {

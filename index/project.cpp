@@ -1,6 +1,5 @@
 #include "index/project.hpp"
 
-#include "grammars/source.hpp"
 #include "index/refresh.hpp"
 
 namespace pmm {

@@ -6,9 +6,6 @@
 
 namespace pmm {
 
-/// Whether the graph depends on such a file: source code, or a manifest with module rules.
-bool is_indexed(std::string_view path);
-
 /// Brings the stored graph up to date with the tree, parsing only the files that changed and resolving only
 /// those that the change can affect. The result equals a graph built from nothing.
 std::unique_ptr<Graph> refresh(const fs::path& root, const Tree& tree, Store& store, const ProjectOptions& options);

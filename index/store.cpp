@@ -228,6 +228,11 @@ bool Store::commit() {
   return saved;
 }
 
+void Store::roll_back() {
+  state_->writes.clear();
+  state_->lock.reset();
+}
+
 void Store::seed(const fs::path& path, const fs::path& from) {
   if (::access(path.c_str(), F_OK) == 0 || ::access(from.c_str(), R_OK) != 0) return;
   // The open snapshot keeps writers off the pages that the copy needs.

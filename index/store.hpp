@@ -36,6 +36,9 @@ class Store {
   /// and another writer does, it returns false and they stay in memory.
   bool commit();
 
+  /// Forgets the writes, and gives up the lock.
+  void roll_back();
+
   /// Fills a store that has no file yet with a copy of another's.
   static void seed(const fs::path& path, const fs::path& from);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <future>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -13,6 +15,21 @@ namespace {
 
 // As large as a main thread's usual stack, which not every platform gives other threads.
 constexpr std::size_t kStackBytes = 8 << 20;
+
+/// `work` must not throw, and must outlive the thread.
+std::optional<pthread_t> start_thread(std::size_t stack_bytes, const std::function<void()>& work) {
+  const auto enter = [](void* function) -> void* {
+    (*static_cast<const std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_t thread{};
+  const int failure = pthread_create(&thread, &attributes, enter, const_cast<std::function<void()>*>(&work));
+  pthread_attr_destroy(&attributes);
+  return failure == 0 ? std::optional(thread) : std::nullopt;
+}
 
 }  // namespace
 
@@ -34,23 +51,24 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, std::
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
-  auto helper = [&] { serve(next_worker++); };
-  const auto enter = [](void* function) -> void* {
-    (*static_cast<decltype(helper)*>(function))();
-    return nullptr;
-  };
-
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
+  const std::function<void()> helper = [&] { serve(next_worker++); };
   std::vector<pthread_t> threads;
   for (std::size_t worker = 1; worker < count / grain && worker < core_count(); ++worker)
-    if (pthread_t thread{}; pthread_create(&thread, &attributes, enter, &helper) == 0) threads.push_back(thread);
-  pthread_attr_destroy(&attributes);
+    if (const std::optional<pthread_t> thread = start_thread(kStackBytes, helper)) threads.push_back(*thread);
 
   serve(0);
   for (const pthread_t thread : threads) pthread_join(thread, nullptr);
   if (failure) std::rethrow_exception(failure);
+}
+
+void run_with_stack(std::size_t bytes, const std::function<void()>& work) {
+  if (bytes <= kStackBytes / 2) return work();
+  std::packaged_task<void()> task(work);
+  const std::function<void()> run = std::ref(task);
+  const std::optional<pthread_t> thread = start_thread((bytes / kStackBytes + 1) * kStackBytes, run);
+  if (!thread) throw std::bad_alloc();
+  pthread_join(*thread, nullptr);
+  task.get_future().get();
 }
 
 }  // namespace pmm

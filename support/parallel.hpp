@@ -13,4 +13,7 @@ std::size_t core_count();
 void parallel_for(std::size_t count, const std::function<void(std::size_t item, std::size_t worker)>& work,
                   std::size_t grain = 1);
 
+/// Calls `work` where it has this much stack, and waits for it.
+void run_with_stack(std::size_t bytes, const std::function<void()>& work);
+
 }  // namespace pmm

@@ -1,0 +1,290 @@
+// The base of every adapter. An adapter walks the syntax tree and describes it in these terms; it resolves nothing.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/language.hpp"
+#include "support/flat_map.hpp"
+
+namespace pmm {
+
+using Exprs = std::vector<ExprId>;
+
+struct Definition {
+  Kind kind = Kind::variable;
+  /// All of it. Without this, it gets no symbol: edges cannot lead to it, and people do not see it.
+  Node node;
+  /// Without this and `text`, it is anonymous.
+  Node name;
+  Node body;               ///< Where its signature ends.
+  Node lead;               ///< Where it starts, if decorators stand before `node`.
+  std::string_view text;   ///< Its name, if that is not the text of `name`.
+  std::string_view owner;  ///< Shown before its name, if it is written outside its type.
+  unsigned flags = 0;      ///< Of Def.
+  unsigned marks = 0;      ///< Of Symbol.
+  /// What it is a member of, if not the current scope.
+  std::optional<DefId> within;
+  /// The key of what it is a member of, where that may be in another file.
+  Key container = 0;
+};
+
+/// How to read one node of an argument list.
+struct Argument {
+  Node value;
+  std::string_view label;
+  /// Set for what needs the parameter's type to be understood. It is visited after the others, with `expected` set,
+  /// and until then this stands for it: `lambda_shape(n)` for a function literal.
+  std::optional<ExprId> stand_in;
+};
+
+/// A parameter of a function.
+struct Formal {
+  std::string_view name;
+  ExprId type = ExprId::unknown;
+  ExprId value = ExprId::unknown;  ///< What the name holds, if the type does not tell.
+  std::string_view label;
+  bool optional = false;
+  bool variadic = false;  ///< `type` is then that of one argument, and `value` should be the collection.
+};
+
+class Extractor {
+ public:
+  Extractor(const Language& language, Source source);
+  virtual ~Extractor() = default;
+
+  /// The `Language::extract` of an adapter.
+  template <class Adapter>
+  static Extraction run(const Language& language, Source source, const Syntax* syntax) {
+    Adapter adapter(language, source);
+    return adapter.extract(syntax);
+  }
+  Extraction extract(const Syntax* syntax);
+
+ protected:
+  /// Ends a block, a function literal or a definition's scope when it is destroyed.
+  class Scope {
+   public:
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    friend class Extractor;
+    explicit Scope(Extractor& extractor) : extractor_(extractor) {}
+    Extractor& extractor_;
+  };
+
+  // The walk.
+  /// Called once. A manifest's root is none.
+  virtual void visit_file(Node root) { visit_children(root); }
+  /// Records what the node defines and uses, and returns its value. It must accept none.
+  virtual ExprId visit(Node) { return ExprId::unknown; }
+  virtual Argument argument(Node node) { return {node}; }
+  /// Returns the value of the last child.
+  ExprId visit_children(Node node);
+  /// The same in a block of its own.
+  ExprId visit_block(Node node);
+  /// Visits a node whose value should be like `wanted`, which it can ask for with `expected`.
+  ExprId visit_expecting(Node node, ExprId wanted);
+  ExprId expected(Node node) const { return node == expecting_ ? wanted_ : ExprId::unknown; }
+
+  const Language& language() const { return language_; }
+  std::string_view path() const { return source_.path; }
+  std::string_view source() const { return source_.text; }
+
+  // Expressions: see Op. Making one records no edge, and equal ones get the same id.
+  /// The local of that name if there is one.
+  ExprId name(std::string_view text, Space space = Space::value);
+  /// Never a local.
+  ExprId nonlocal(std::string_view text, Space space = Space::value);
+  /// A type of the prelude or of the family's root package, whatever the file has in scope.
+  ExprId builtin(std::string_view dotted);
+  /// A value of such a type: a literal.
+  ExprId literal(std::string_view type) { return instance(builtin(type)); }
+  ExprId member(ExprId object, std::string_view text, Space space = Space::value);
+  ExprId module(std::string_view specifier);
+  /// `a.b.C` from the family's root; the empty name is the root.
+  ExprId package(std::string_view dotted);
+  ExprId package(Key key, std::string_view last_part = {});
+  ExprId def(DefId id) { return make(Op::def, id); }
+  ExprId null() { return make(Op::null); }
+  ExprId spread() { return make(Op::spread); }
+  /// `this`, of the enclosing type or extension; `type_of(self())` is `Self`.
+  ExprId self() { return self(enclosing_type()); }
+  ExprId self(DefId type) { return type == DefId::file ? ExprId::unknown : make(Op::self, type); }
+  ExprId super() { return enclosing_type() == DefId::file ? ExprId::unknown : make(Op::super, enclosing_type()); }
+  ExprId instance(ExprId type) { return derive(Op::instance, type); }
+  ExprId type_of(ExprId value) { return derive(Op::type_of, value); }
+  ExprId pointer(ExprId target) { return derive(Op::pointer, target); }
+  ExprId read_only(ExprId target) { return derive(Op::read_only, target); }
+  ExprId unwrap(ExprId value, std::string_view method) { return derive(Op::unwrap, value, intern(method)); }
+  ExprId protocol(ExprId value, std::string_view method) { return derive(Op::protocol, value, intern(method)); }
+  ExprId part(ExprId tuple, std::size_t position) { return derive(Op::part, tuple, position); }
+  ExprId parameter(ExprId function, std::size_t position) { return derive(Op::parameter, function, position); }
+  ExprId apply(ExprId generic, const Exprs& arguments);
+  ExprId result(ExprId callee, const Exprs& arguments = {}) { return derive(Op::call, callee, list(arguments)); }
+  ExprId tuple(const Exprs& items) { return make(Op::tuple, 0, list(items)); }
+  ExprId either(const Exprs& choices);
+  ExprId fallback(ExprId first, ExprId second);
+  ExprId operation(ExprId left, ExprId right, std::string_view method = {});
+  ExprId signature(ExprId result, const Exprs& parameters) { return make(Op::signature, result, list(parameters)); }
+  /// A function literal of which only the number of parameters is known. Leave it out if that is open too.
+  ExprId lambda_shape(std::size_t parameters = kAnyCount) { return make(Op::lambda, 0, parameters); }
+  ListId list(std::span<const ExprId> items);
+
+  // Uses. Each returns the expression's value.
+  /// Visits the children of `arguments`, and records a call on the line of `at`, the callee's name.
+  ExprId call(ExprId callee, Node at, Node arguments, Op op = Op::call);
+  /// The same, for arguments that are not the children of one node.
+  ExprId call(ExprId callee, Node at, std::span<const Argument> arguments, Op op = Op::call);
+  /// Records a call whose arguments are already visited, or do not matter.
+  ExprId call_with(ExprId callee, Node at, const Exprs& arguments = {}, Op op = Op::call);
+  /// Records a reference, if the expression is a name or a member.
+  ExprId refer(ExprId expr, Node at);
+  /// The value of an identifier: a local, or a recorded reference.
+  ExprId read(Node identifier, Space space = Space::value);
+
+  // Definitions.
+  DefId define(const Definition& definition);
+  /// Valid until the next definition.
+  Def& edit(DefId id) { return facts_.defs[static_cast<std::size_t>(id)]; }
+  /// Defines a variable, a field or a constant.
+  DefId define(const Definition& definition, ExprId type, ExprId value);
+  /// Defines an extension of `type`, whose simple name is the definition's. Name it `*` if it extends every type.
+  DefId extend(Definition definition, ExprId type);
+  /// Defines a type parameter of the current scope. Add its bounds with `add_base`, and its default as its `type`.
+  DefId type_parameter(std::string_view text);
+  /// Adds a parameter to the function or function literal being visited, and binds its name.
+  void add_parameter(const Formal& formal);
+  /// Adds a base or a bound, and records an edge if `at` is given.
+  void add_base(DefId type, ExprId base, Node at = {});
+  /// Defines a field of the enclosing type by assignment, as in `self.x = value`.
+  void assign_field(Node statement, Node name, ExprId type, ExprId value);
+  /// Whether this file has defined such a member so far.
+  std::optional<DefId> find(DefId scope, std::string_view text);
+  /// Sets Symbol flags.
+  void mark(DefId id, unsigned marks);
+  /// Lets any file find the definition under a further key.
+  void alias(DefId id, Key key) { facts_.aliases.push_back({key, id}); }
+
+  // Scopes.
+  /// Until the result is destroyed, definitions are members of `id`, uses are from it, and `returns` go to it.
+  [[nodiscard]] Scope enter(DefId id);
+  /// For the type parameters and bases of a type, which cannot see its members.
+  [[nodiscard]] Scope enter_header(DefId type);
+  /// Until the result is destroyed, new locals hide older ones.
+  [[nodiscard]] Scope block();
+  /// A block that also collects parameters and `returns`; `lambda` then gives the literal's value.
+  /// A parameter without a type takes that of `wanted`'s, which is normally `expected(node)`.
+  [[nodiscard]] Scope enter_lambda(ExprId wanted);
+  ExprId lambda();
+  void returns(ExprId value);
+  DefId scope() const { return frames_.back().def; }
+  Kind scope_kind() const { return facts_[scope()].kind; }
+  /// The nearest type or extension, or the file.
+  DefId enclosing_type() const { return frames_.back().type; }
+  /// Whether this is inside a function or a function literal, and not directly in a type there.
+  bool in_function() const { return frames_.back().in_function; }
+
+  // Locals.
+  /// Declares a local in the current block.
+  void bind(std::string_view text, ExprId value);
+  /// Declares a local that holds the declared type if there is one, or else its initial value.
+  void bind(std::string_view text, ExprId type, ExprId value);
+  /// Gives a local another value from here on; returns false if there is none of that name.
+  bool rebind(std::string_view text, ExprId value);
+  std::optional<ExprId> local(std::string_view text);
+
+  // Modules.
+  /// Puts the top-level definitions that follow into a package.
+  void set_home(Key package);
+  void set_exports(DefId id) { facts_.exports = id; }
+  /// Records an import for edges and for the list of outside modules. It brings no name into scope.
+  void depend(ExprId target, Node at, std::string_view specifier);
+  /// Makes `target` known in the current scope under a name; only in this file, if it has a home.
+  DefId import_as(std::string_view text, ExprId target);
+  /// Makes all members of `target` known in the current scope.
+  void import_all(ExprId target) { add_base(scope(), target); }
+  /// Offers a text to the module rules: see `Surroundings::published`.
+  void publish(Key key, std::string_view text);
+
+  // The outline.
+  void add_route(std::string_view method, std::string_view route, std::string_view handler, Node at);
+  void add_docstring(Node node) { outline_.comments.push_back(node.span()); }
+
+ private:
+  static constexpr std::size_t kAnyCount = UINT32_MAX;
+
+  struct Frame {
+    DefId def = DefId::file;
+    DefId type = DefId::file;
+    std::uint32_t symbol = 0;
+    std::size_t bindings = 0;  ///< How many there were before it.
+    std::size_t function = 0;  ///< The number of `functions_` that it sees.
+    bool in_function = false;
+    bool in_header = false;
+    bool owns_function = false;
+  };
+  struct Function {
+    std::optional<DefId> def;  ///< Unset for a literal.
+    ExprId wanted = ExprId::unknown;
+    Exprs parameters;
+    Exprs results;
+  };
+  struct Binding {
+    NameId name;
+    ExprId value;
+    std::uint32_t hidden;  ///< The binding that this one hides, counted from 1.
+  };
+
+  ExprId make(Expr expr);
+  template <class A = int, class B = int>
+  ExprId make(Op op, A a = 0, B b = 0, Space space = Space::value) {
+    return make({op, space, 0, static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b)});
+  }
+  /// Nothing is known of what derives from the unknown.
+  template <class B = int>
+  ExprId derive(Op op, ExprId from, B b = 0) {
+    return from == ExprId::unknown ? from : make(op, from, b);
+  }
+  NameId intern(std::string_view text) { return intern(hash_of(text)); }
+  NameId intern(Hash hash);
+  ExprId nonlocal(NameId id, Space space);
+  ListId appended(ListId old, ExprId item);
+  void use(EdgeKind kind, ExprId expr, Node at, std::uint32_t from);
+  std::uint32_t unique_tag(Hash identity);
+  Key place(const Definition& definition, Def& def);
+  std::uint32_t add_symbol(const Definition& definition, std::string_view text, const Def& def);
+  Scope push(Frame frame);
+  void pop();
+
+  const Language& language_;
+  Source source_;
+  Key root_;
+  Facts facts_;
+  Outline outline_;
+
+  std::vector<std::uint32_t> symbol_of_;  ///< By definition: its own symbol, or the nearest enclosing one.
+  FlatMap<NameId> name_ids_;
+  FlatMap<ExprId> expr_ids_;
+  FlatMap<ListId> list_ids_;
+  FlatMap<DefId> first_defs_;  ///< By key.
+  FlatMap<std::uint32_t> tag_counts_;
+  FlatMap<std::uint32_t> assignments_;  ///< By a field's key.
+
+  std::vector<Frame> frames_;
+  std::vector<Function> functions_;
+  std::vector<Binding> bindings_;
+  std::vector<std::uint32_t> innermost_;  ///< By name: its binding, counted from 1.
+  Node expecting_;
+  ExprId wanted_ = ExprId::unknown;
+};
+
+/// The text of a string literal without its quotes and prefix.
+std::string_view unquoted(Node literal);
+
+}  // namespace pmm

@@ -1,0 +1,113 @@
+// What an adapter tells the engine about its language: see docs/languages.md.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/facts.hpp"
+#include "engine/syntax.hpp"
+
+namespace pmm {
+
+struct Source {
+  std::string_view path;
+  std::string_view text;
+};
+
+struct Extraction {
+  Outline outline;
+  Facts facts;
+};
+
+/// The rest of the project, as module rules may see it. Each question is recorded, so that a change to its answer
+/// resolves the asking file again.
+class Surroundings {
+ public:
+  struct Published {
+    std::string_view path;
+    std::string_view text;
+  };
+
+  virtual ~Surroundings() = default;
+  /// Whether this source file or manifest exists.
+  virtual bool has_file(std::string_view path) = 0;
+  /// Whether any file has its home in the package.
+  virtual bool has_package(Key package) = 0;
+  /// What files have published under the key, sorted by path: see `Extractor::publish`.
+  virtual std::vector<Published> published(Key key) = 0;
+};
+
+/// Where an import leads: to a file, to a package, or with neither, out of the project.
+struct Location {
+  std::string file;
+  Key package = 0;
+};
+
+/// Types that stand in for each other in a call, the better match first. They go by their simple names.
+struct Conversion {
+  std::string_view from;
+  std::vector<std::string_view> to;
+};
+
+struct Language {
+  std::string_view name;
+  /// Languages that call each other directly share a family, its root package and its prelude.
+  std::string_view family;
+  /// Endings with their dot, or for a manifest whole file names, which may hold one `*`.
+  std::vector<std::string_view> files;
+  /// Unset for a manifest: a file that is read only for its module rules.
+  const TSLanguage* (*grammar)() = nullptr;
+  Extraction (*extract)(const Language& language, Source source, const Syntax* syntax) = nullptr;
+  /// For an ending that several languages share: the name of the one that this text is in.
+  std::string_view (*dialect)(Source source) = nullptr;
+  /// Rewrites what the grammar cannot read, keeping every offset and line.
+  void (*prepare)(std::string& text) = nullptr;
+  /// Module rules. `importer` is a path, and `specifier` the text given to `Extractor::module`.
+  Location (*locate)(Surroundings& project, std::string_view importer, std::string_view specifier) = nullptr;
+
+  // Names.
+  /// Dotted names of the packages that are searched last; the empty one is the family's root.
+  std::vector<std::string_view> implicit_packages;
+  /// Inside a type, a bare name can mean one of its members.
+  bool implicit_self = false;
+  /// A method and a field may share a name, so a call sees only methods.
+  bool methods_apart = false;
+
+  // Members.
+  /// The base of every type, found in the implicit packages.
+  std::string_view root_type;
+  /// The method whose result gets the members that its receiver lacks.
+  std::string_view forwarder;
+  /// The method that makes an instance callable.
+  std::string_view call_method;
+  /// A type may have members in extensions: see `Extractor::extend`.
+  bool extensions = false;
+  /// Extensions of an outside type apply to any outside type, since their hierarchy is unknown.
+  bool loose_extensions = false;
+  /// A type implements each interface whose methods it has.
+  bool structural_interfaces = false;
+
+  // Calls.
+  /// Functions of one name are distinct, and the arguments choose among them.
+  bool overloads = false;
+  /// A call also finds the functions in the namespaces of its arguments' types.
+  bool argument_lookup = false;
+  /// Labels must match, in order. Otherwise an argument's label only picks its parameter.
+  bool strict_labels = false;
+  /// A function literal after the parentheses is the argument of the next parameter that takes a function.
+  bool trailing_lambdas = false;
+  /// An argument converts to a class that has a constructor for it.
+  bool converting_constructors = false;
+  /// Calling a type converts a value instead of constructing one.
+  bool calls_convert = false;
+  std::vector<Conversion> conversions;
+  /// Arithmetic gives the later of its operands' types in this list.
+  std::vector<std::string_view> promotions;
+
+  /// The key of a package, given its dotted name.
+  Key package(std::string_view dotted) const;
+};
+
+}  // namespace pmm

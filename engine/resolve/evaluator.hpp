@@ -1,0 +1,123 @@
+// Works out what expressions are. Each group of methods is defined in the file that it names.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/resolve/value.hpp"
+
+namespace pmm {
+
+class Evaluator {
+ public:
+  explicit Evaluator(const Program& program) : catalog(program) {}
+
+  Catalog catalog;
+
+  // expressions.cpp
+  /// Never null.
+  const Value* evaluate(Unit& unit, ExprId id);
+  /// What a module stands for when it is called or extended.
+  const Value* settle(const Value* value);
+
+  // scopes.cpp
+  /// Null if the name is not in scope.
+  const Value* look_up(Ref scope, Hash name, Space space);
+  /// The one of `members` that is closest to the asking file, a definition before a declaration.
+  Member nearest(const Unit& asker, Members members);
+
+  // members.cpp
+  /// Null if there is none.
+  const Value* find_member(Unit& asker, const Value* object, Hash name, Space space);
+  const Value* self_of(Ref type);
+  const Lineage& lineage(Ref type);
+  /// What a type or a module itself defines under a name.
+  Refs own_members(Ref container, Hash name);
+
+  // types.cpp
+  const Value* instance_of(const Value* type);
+  const Value* parameter_type(Ref function, std::size_t position);
+  bool same_parameters(Ref left, Ref right);
+
+  // calls.cpp
+  /// The function that a call expression names, or else its plain callee.
+  const Value* callee_of(Unit& unit, const Expr& call);
+  const Value* constructors_of(Unit& asker, const Value* type);
+  /// The definition that a prototype or an overload's signature stands for, or else that itself.
+  Ref definition_of(const Unit& asker, Ref declared);
+
+  // overloads.cpp
+  Choice choose(Unit& unit, const Value* function, std::span<const ExprId> arguments);
+
+ private:
+  /// For each argument, the position of its parameter; -1 if it has none.
+  using Positions = std::vector<int>;
+
+  // expressions.cpp
+  const Value* compute(Unit& unit, const Expr& expr);
+  Values evaluate_all(Unit& unit, ListId list);
+  const Value* either(Values choices);
+  const Value* unwrap(Unit& unit, const Value* value, Hash method);
+  const Value* protocol(Unit& unit, const Value* value, Hash method);
+  const Value* operation(Unit& unit, Hash method, ListId operands);
+  const Value* part(const Value* whole, std::size_t position);
+
+  // scopes.cpp
+  const Value* name(Unit& unit, const Expr& expr);
+  const Value* look_in(Ref scope, Hash name, Space space);
+  const Value* type_parameter(Ref scope, Hash name);
+  const Value* implicit_name(Unit& unit, Hash name, Space space);
+  const Value* module(Unit& unit, std::string_view specifier);
+  const Value* module_member(Unit& asker, Ref module, Hash name, Space space);
+  const Value* wildcard_member(Ref scope, Hash name, Space space, std::vector<const Def*>& visited);
+  const Value* denote(Unit& asker, Refs found, Space space);
+  const Value* denote(Unit& asker, Members found, Space space, const Value* receiver);
+  const Value* value_of(const Member& member, Space space, const Value* receiver);
+  static int fitness(Ref candidate, Space space);
+
+  // members.cpp
+  const Value* member(Unit& asker, const Value* object, Hash name, Space space);
+  const Value* object_member(Unit& asker, const Value* object, Hash name, Space space);
+  const Value* outside_member(Unit& asker, const Value* object, Hash name, Space space);
+  const Value* loose_member(Unit& asker, const Value* object, Hash name, Space space);
+  Members members(const Language& asker, const Value* object, Hash name, Space space);
+  void add_extension_members(const Value* type, Hash name, std::vector<Member>& found);
+  bool extends(Ref extension, const Value* type);
+  std::vector<const Value*> bases_of(Ref type);
+
+  // types.cpp
+  const Value* make(Value value);
+  const Value* with_arguments(Value value, Values arguments);
+  const Value* apply(const Value* generic, Values arguments);
+  const Value* pointer_to(const Value* target, int levels);
+  const Value* substitute(const Value* value, const Bindings& bindings);
+  void unify(const Value* pattern, const Value* actual, Bindings& bindings);
+  void bind_generics(Ref generic, Values arguments, Bindings& bindings);
+  Bindings bindings_for(const Member& member, const Value* receiver);
+  /// `value` as the ancestor that has `wanted`'s type, with its distance; null if it has none.
+  std::pair<const Value*, int> as_ancestor(const Value* value, const Value* wanted);
+  /// Null if it cannot be called.
+  const Value* signature_of(const Value* value);
+  static bool same_type(const Value* left, const Value* right);
+
+  // calls.cpp
+  const Value* call(Unit& unit, const Value* callee, std::span<const ExprId> arguments, Op op);
+  const Value* construct(Unit& unit, const Value* type, std::span<const ExprId> arguments);
+  const Value* outside_result(Unit& unit, const Value* callee, std::span<const ExprId> arguments);
+  const Value* declared_result(Ref function);
+  Bindings infer(Unit& unit, const Value* function, const Member& target, std::span<const ExprId> arguments);
+  const Value* expected(Unit& unit, const Expr& call, std::size_t position);
+  const Value* with_argument_namespaces(Unit& unit, const Value* callee, const Expr& call);
+
+  // overloads.cpp
+  std::optional<Positions> match(Unit& unit, const Value* function, Ref target, std::span<const ExprId> arguments);
+  int cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct);
+  int named_cost(const Language& language, const Value* argument, const Value* parameter);
+  int callable_cost(const Value* argument, const Value* parameter);
+
+  static const Value kUnknown;
+  static const Value kNull;
+  static const Value kOutside;
+};
+
+}  // namespace pmm

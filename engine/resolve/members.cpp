@@ -1,0 +1,218 @@
+// From an object and a name to a member: bases, extensions and forwarding.
+#include <algorithm>
+
+#include "engine/resolve/evaluator.hpp"
+
+namespace pmm {
+namespace {
+
+constexpr std::size_t kMaxAncestors = 128;
+constexpr int kMaxForwards = 4;
+
+enum Question : Hash { kSelf = 64, kLineage, kMembers };
+
+}  // namespace
+
+const Value* Evaluator::member(Unit& asker, const Value* object, Hash name, Space space) {
+  if (const Value* found = find_member(asker, object, name, space)) return found;
+  if (const Value* found = loose_member(asker, object, name, space)) return found;
+
+  const auto is_outside = [&](const Value* value) {
+    if (value->is_object())
+      return value->ref.unit->is_prelude ? !value->is_type_parameter() : lineage(value->ref).has_outside;
+    if (value->sort == Sort::module)
+      return value->ref->is(Def::open) || value->ref->bases != ListId::empty || settle(value)->sort == Sort::outside;
+    return value->sort >= Sort::outside;
+  };
+  const Values choices = object->sort == Sort::either ? object->arguments : Values(&object, 1);
+  if (!std::all_of(choices.begin(), choices.end(), is_outside)) return make({.name = name});
+  const Key package = object->sort == Sort::outside && !object->is_typed ? object->package : 0;
+  return make(
+      {.sort = Sort::outside, .name = name, .package = package != 0 ? combine(package, name) : 0, .receiver = object});
+}
+
+const Value* Evaluator::find_member(Unit& asker, const Value* object, Hash name, Space space) {
+  switch (object->sort) {
+    case Sort::outside: return outside_member(asker, object, name, space);
+    case Sort::module: return module_member(asker, object->ref, name, space);
+    case Sort::type:
+    case Sort::instance: return object_member(asker, object, name, space);
+    case Sort::either:
+      for (const Value* choice : object->arguments)
+        if (const Value* found = find_member(asker, choice, name, space)) return found;
+      return nullptr;
+    default: return nullptr;
+  }
+}
+
+const Value* Evaluator::object_member(Unit& asker, const Value* object, Hash name, Space space) {
+  const std::string_view forwarder = asker.language->forwarder;
+  for (int forwards = 0;; ++forwards) {
+    if (const Value* found = denote(asker, members(*asker.language, object, name, space), space, object)) return found;
+    if (forwarder.empty() || object->sort != Sort::instance || forwards == kMaxForwards || hash_of(forwarder) == name)
+      return nullptr;
+    object = protocol(asker, object, hash_of(forwarder));
+    if (!object->is_object()) return find_member(asker, object, name, space);
+  }
+}
+
+const Value* Evaluator::outside_member(Unit& asker, const Value* object, Hash name, Space space) {
+  if (object->package != 0 && !object->is_typed)
+    if (const Value* found = denote(asker, catalog.anywhere(combine(object->package, name)), space)) return found;
+  if (!asker.language->extensions || object->name == 0) return nullptr;
+  std::vector<Member> found;
+  add_extension_members(object, name, found);
+  return denote(asker, found, space, object);
+}
+
+/// A member of an extension that applies to every type, or that may apply to an outside one.
+const Value* Evaluator::loose_member(Unit& asker, const Value* object, Hash name, Space space) {
+  if (!asker.language->extensions || object->sort == Sort::module) return nullptr;
+  std::vector<Member> found;
+  for (const Ref candidate : catalog.anywhere(combine(extension_key(hash_of("*")), name)))
+    found.push_back({candidate, object});
+  const bool may_be_outside =
+      object->sort == Sort::outside || (object->is_object() && lineage(object->ref).has_outside);
+  if (found.empty() && asker.language->loose_extensions && may_be_outside) {
+    for (const Ref candidate : catalog.anywhere(loose_member_key(name))) {
+      const Ref extension = catalog.scope_of(candidate);
+      if (self_of(extension)->sort != Sort::outside) continue;
+      if (!found.empty() && found[0].ref->key != candidate->key) return nullptr;
+      found.push_back({candidate, object});
+    }
+  }
+  // A prelude's catch-all must not claim a method that the unknown receiver may have itself.
+  if (object->sort <= Sort::null && !found.empty() && !found[0].ref.unit->is_prelude) return nullptr;
+  return denote(asker, found, space, object);
+}
+
+Refs Evaluator::own_members(Ref container, Hash name) {
+  const Key key = combine(container.facts().container(*container.def), name);
+  const bool is_shared = container->kind == Kind::file ? container.facts().home != 0
+                                                       : container->is(Def::open) && container->is(Def::shared);
+  return is_shared ? catalog.anywhere(key) : catalog.in_unit(*container.unit, key);
+}
+
+Members Evaluator::members(const Language& asker, const Value* object, Hash name, Space space) {
+  const Hash variant = static_cast<Hash>(space) << 3 | (asker.extensions ? 4 : 0) | (asker.overloads ? 2 : 0) |
+                       (object->skips_own ? 1 : 0);
+  const Members* known = catalog.remember(combine(object->ref.identity() + kMembers + (variant << 8), name), [&] {
+    std::vector<Member> found;
+    for (const Value* ancestor : lineage(object->ref).types.subspan(object->skips_own ? 1 : 0)) {
+      const auto before = static_cast<std::ptrdiff_t>(found.size());
+      if (ancestor->is_object())
+        for (const Ref own : own_members(ancestor->ref, name)) found.push_back({own, ancestor});
+      if (asker.extensions) add_extension_members(ancestor, name, found);
+      found.erase(std::remove_if(found.begin() + before, found.end(),
+                                 [&](const Member& one) { return fitness(one.ref, space) == 0; }),
+                  found.end());
+      if (found.empty()) continue;
+      // Overloads gather from all ancestors, and a base may know the type of a field that is only assigned here.
+      const Ref last = found.back().ref;
+      const bool goes_on = is_callable(last->kind) ? asker.overloads && last->kind != Kind::constructor
+                                                   : last->kind == Kind::field && last->type == ExprId::unknown;
+      if (!goes_on) break;
+    }
+    return catalog.arena().make(catalog.arena().copy<Member>(found));
+  });
+  return known != nullptr ? *known : Members();
+}
+
+bool Evaluator::extends(Ref extension, const Value* type) {
+  const Value* extended = self_of(extension);
+  if (type->is_object() && extended->is_object()) return extended->ref->key == type->ref->key;
+  // A prelude describes some of the outside, and the project names the rest.
+  const auto is_outside = [](const Value* value) {
+    return value->sort == Sort::outside || (value->is_object() && value->ref.unit->is_prelude);
+  };
+  return is_outside(extended) && is_outside(type);
+}
+
+void Evaluator::add_extension_members(const Value* type, Hash name, std::vector<Member>& found) {
+  if (type->type_name() == 0 || type->is_type_parameter()) return;
+  const auto before = static_cast<std::ptrdiff_t>(found.size());
+  for (const Ref candidate : catalog.anywhere(combine(extension_key(type->type_name()), name)))
+    if (extends(catalog.scope_of(candidate), type)) found.push_back({candidate, type});
+  // A type's own method wins over one that it has for an interface's sake.
+  if (found.size() - before > 1)
+    std::stable_partition(found.begin() + before, found.end(),
+                          [](const Member& one) { return one.ref.facts()[one.ref->scope].bases == ListId::empty; });
+}
+
+const Value* Evaluator::self_of(Ref type) {
+  const Value* known = catalog.remember(combine(type.identity(), kSelf), [&] {
+    if (type->kind == Kind::module) return make({.sort = Sort::module, .ref = type});
+    if (type->kind != Kind::extension) {
+      std::vector<const Value*> parameters;
+      for (const Value* parameter : evaluate_all(*type.unit, type->generics))
+        parameters.push_back(instance_of(parameter));
+      return with_arguments({.sort = Sort::instance, .is_self = type->kind != Kind::type_parameter, .ref = type},
+                            parameters);
+    }
+    Value extended = *instance_of(evaluate(*type.unit, type->type));
+    if (extended.sort == Sort::instance && extended.arguments.empty() && !extended.is_type_parameter())
+      return self_of(extended.ref);
+    extended.is_self = extended.sort == Sort::instance;
+    return make(extended);
+  });
+  return known != nullptr ? known : &kUnknown;
+}
+
+std::vector<const Value*> Evaluator::bases_of(Ref type) {
+  std::vector<const Value*> bases;
+  const auto add = [&](Ref holder, const Bindings& bindings) {
+    for (const Value* base : evaluate_all(*holder.unit, holder->bases))
+      bases.push_back(substitute(instance_of(base), bindings));
+  };
+  const bool has_parts = type->is(Def::open) && type->is(Def::shared) && !type.language().structural_interfaces;
+  for (const Ref part : has_parts ? catalog.anywhere(type->key) : Refs(&type, 1))
+    if (is_type(part->kind) || part->kind == Kind::type_parameter) add(part, {});
+  if (!type.language().extensions || type->kind == Kind::type_parameter) return bases;
+  for (const Ref extension : catalog.anywhere(extension_key(type.name()))) {
+    if (extension->bases == ListId::empty || !extends(extension, self_of(type))) continue;
+    Bindings bindings;
+    for (std::size_t at = 0; at < std::min(self_of(extension)->arguments.size(), self_of(type)->arguments.size()); ++at)
+      unify(self_of(extension)->arguments[at], self_of(type)->arguments[at], bindings);
+    add(extension, bindings);
+  }
+  return bases;
+}
+
+const Lineage& Evaluator::lineage(Ref type) {
+  static constexpr const Value* kAlone[] = {&kUnknown};
+  static constexpr Lineage kNone{kAlone};
+  const Lineage* known = catalog.remember(combine(type.identity(), kLineage), [&] {
+    std::vector<const Value*> types{self_of(type)};
+    bool has_outside = false;
+    // An ancestor that two bases share comes after both.
+    const auto add = [&](const Value* ancestor) {
+      if (same_type(ancestor, types[0]) || types.size() > kMaxAncestors) return;
+      const auto earlier =
+          std::find_if(types.begin(), types.end(), [&](const Value* other) { return same_type(other, ancestor); });
+      if (earlier != types.end()) {
+        if ((*earlier)->weight >= ancestor->weight) ancestor = *earlier;
+        types.erase(earlier);
+      }
+      types.push_back(ancestor);
+    };
+    for (const Value* base : bases_of(type)) {
+      has_outside = has_outside || base->sort == Sort::outside;
+      if (base->sort == Sort::outside || base->sort == Sort::signature) add(base);
+      for (const Value* one : base->sort == Sort::either ? base->arguments : Values(&base, 1)) {
+        if (!one->is_object()) continue;
+        const Lineage& inherited = lineage(one->ref);
+        has_outside = has_outside || inherited.has_outside || one->ref.unit->is_prelude;
+        Bindings bindings;
+        bind_generics(one->ref, one->arguments, bindings);
+        add(one);
+        for (const Value* ancestor : inherited.types.subspan(1)) add(substitute(ancestor, bindings));
+      }
+    }
+    if (const std::string_view root = type.language().root_type; !root.empty())
+      if (const Value* found = implicit_name(*type.unit, hash_of(root), Space::type)) add(instance_of(found));
+    return catalog.arena().make(Lineage{catalog.arena().copy<const Value*>(types), has_outside});
+  });
+  return known != nullptr ? *known : kNone;
+}
+
+}  // namespace pmm

@@ -1,0 +1,191 @@
+// Choosing among functions of one name, by the number, labels and types of the arguments.
+#include <algorithm>
+#include <numeric>
+
+#include "engine/resolve/evaluator.hpp"
+
+namespace pmm {
+namespace {
+
+// What it costs to pass an argument. A subtype costs its distance, and a conversion its place in the language's list.
+constexpr int kProbably = 20;  // Two outside types, which may well be related.
+constexpr int kGeneric = 30;
+constexpr int kRootType = 40;
+constexpr int kConstructed = 50;
+constexpr int kPerhaps = 60;  // Only if an outside base of the argument is what is wanted.
+constexpr int kVariadic = 200;
+constexpr int kMismatch = 10'000;
+
+Hash label_of(const Facts& facts, ExprId id) { return facts[id].op == Op::labelled ? facts[NameId(facts[id].b)] : 0; }
+
+const Expr& unlabelled(const Facts& facts, ExprId id) {
+  return facts[facts[id].op == Op::labelled ? ExprId(facts[id].a) : id];
+}
+
+bool has_name(const Value* value, std::string_view type) {
+  const std::size_t stars = type.size() - 1 - type.find_last_not_of('*');
+  return value->pointers == stars && value->type_name() == hash_of(type.substr(0, type.size() - stars));
+}
+
+const Conversion* conversions_of(const Language& language, const Value* value) {
+  for (const Conversion& conversion : language.conversions)
+    if (has_name(value, conversion.from)) return &conversion;
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* function, Ref target,
+                                                     std::span<const ExprId> arguments) {
+  const std::span<const ExprId> parameters = target.facts()[target->parameters];
+  const int count = static_cast<int>(parameters.size());
+  const bool strict = unit.language->strict_labels && target.language().strict_labels;
+  const bool passes_self =
+      target->is(Def::takes_self) && function->receiver != nullptr && function->receiver->sort == Sort::type;
+  Positions positions(arguments.size(), -1);
+  int next = 0;
+  std::size_t given = 0;
+  for (std::size_t at = passes_self ? 1 : 0; at < arguments.size(); ++at, ++given) {
+    const Op op = unlabelled(unit.facts, arguments[at]).op;
+    if (op == Op::spread) return positions;
+    const Hash label = label_of(unit.facts, arguments[at]);
+    int position = label != 0 && !strict ? 0 : next;
+    if (label != 0 || strict)
+      while (position < count && label_of(target.facts(), parameters[position]) != label) ++position;
+    if (op == Op::lambda && label == 0 && unit.language->trailing_lambdas &&
+        (position >= count || at + 1 == arguments.size())) {
+      // A trailing function literal skips the optional parameters before its own.
+      position = next;
+      while (position + 1 < count && signature_of(parameter_type(target, position)) == nullptr) ++position;
+    }
+    if (position >= count && !target->is(Def::variadic)) return std::nullopt;
+    positions[at] = std::min(position, count - 1);
+    if (label == 0 || strict) next = position + 1;
+  }
+  if (given < target->required) return std::nullopt;
+  return positions;
+}
+
+Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const ExprId> arguments) {
+  const Members all = function->overloads;
+  const Language& language = *unit.language;
+  if (all.size() == 1)
+    return {all[0], !language.overloads || match(unit, function, all[0].ref, arguments).has_value() ||
+                        all[0].ref->kind == Kind::macro};
+
+  std::vector<std::pair<Member, Positions>> viable;
+  for (const Member& candidate : all)
+    if (std::optional<Positions> positions = match(unit, function, candidate.ref, arguments))
+      viable.emplace_back(candidate, std::move(*positions));
+  if (viable.empty()) return {nearest(unit, all), !language.overloads};
+  if (viable.size() == 1) return {viable[0].first};
+
+  std::vector<Member> best;
+  int lowest = INT32_MAX;
+  for (const auto& [candidate, positions] : viable) {
+    int total = candidate.ref->is(Def::variadic) ? kVariadic : 0;
+    std::optional<Bindings> bindings;
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      const Value* wanted = parameter_type(candidate.ref, positions[at]);
+      if (wanted->is_generic && !bindings) bindings = bindings_for(candidate, function->receiver);
+      if (wanted->is_generic) wanted = substitute(wanted, *bindings);
+      total += cost(language, evaluate(unit, arguments[at]), wanted, language.converting_constructors);
+    }
+    if (total < lowest) best.clear();
+    if (total <= lowest) best.push_back(candidate);
+    lowest = std::min(lowest, total);
+  }
+
+  // What remains of a base is overridden, or else no better.
+  const Value* owner = best[0].owner;
+  std::erase_if(best, [&](const Member& other) { return other.owner != owner; });
+  if (!language.overloads) return {best[0].ref->is(Def::declaration) ? best[0] : nearest(unit, best)};
+  const bool is_certain = std::all_of(best.begin() + 1, best.end(),
+                                      [&](const Member& other) { return same_parameters(best[0].ref, other.ref); });
+  const bool read_only = function->receiver != nullptr && function->receiver->is_read_only;
+  if (std::any_of(best.begin(), best.end(),
+                  [&](const Member& one) { return one.ref->is(Def::read_only) == read_only; }))
+    std::erase_if(best, [&](const Member& other) { return other.ref->is(Def::read_only) != read_only; });
+  return {owner != nullptr || !is_certain ? best[0] : nearest(unit, best), is_certain};
+}
+
+int Evaluator::cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct) {
+  if (argument->sort == Sort::unknown || (argument->sort == Sort::outside && !argument->is_typed)) return 0;
+  if (parameter->sort == Sort::either || argument->sort == Sort::either) {
+    int lowest = kMismatch;
+    for (const Value* choice : (parameter->sort == Sort::either ? parameter : argument)->arguments)
+      lowest = std::min(lowest, parameter->sort == Sort::either ? cost(language, argument, choice, may_construct)
+                                                                : cost(language, choice, parameter, may_construct));
+    return lowest;
+  }
+  if (parameter->sort <= Sort::null) return kGeneric;
+  if (argument->sort == Sort::null)
+    return parameter->pointers > 0 ? 0 : conversions_of(language, parameter) != nullptr ? kMismatch : 1;
+  if (!language.root_type.empty() && has_name(parameter, language.root_type))
+    return same_type(argument, parameter) ? 0 : kRootType;
+  if (parameter->is_type_parameter() && !same_type(argument, parameter)) {
+    const Values bounds = lineage(parameter->ref).types;
+    const bool is_bounded = bounds.size() > 1 && bounds[1]->is_object() && !bounds[1]->is_type_parameter() &&
+                            parameter->ref->bases != ListId::empty;
+    return argument->pointers < parameter->pointers ? kMismatch
+           : is_bounded                             ? 1 + cost(language, argument, bounds[1], false)
+                                                    : kGeneric - parameter->pointers;
+  }
+  if (argument->sort == Sort::lambda || argument->sort == Sort::function || argument->sort == Sort::signature)
+    return callable_cost(argument, parameter);
+  if (argument->sort == Sort::tuple || parameter->sort == Sort::tuple)
+    return argument->sort == parameter->sort ? 0 : kPerhaps;
+
+  const int direct = named_cost(language, argument, parameter);
+  if (direct < kConstructed || !may_construct || !parameter->is_object() || parameter->pointers > 0) return direct;
+  if (const Value* constructors = constructors_of(*parameter->ref.unit, parameter))
+    for (const Member& constructor : constructors->overloads)
+      if (constructor.ref->required <= 1 && constructor.ref->parameters != ListId::empty &&
+          !constructor.ref->is(Def::is_static) &&
+          cost(language, argument, parameter_type(constructor.ref, 0), false) <= kGeneric)
+        return kConstructed;
+  return direct;
+}
+
+int Evaluator::named_cost(const Language& language, const Value* argument, const Value* parameter) {
+  if (argument->pointers == parameter->pointers) {
+    if (const auto [aligned, distance] = as_ancestor(argument, parameter); aligned != nullptr) {
+      int total = std::min(distance, kProbably - 1);
+      for (std::size_t at = 0; at < std::min(aligned->arguments.size(), parameter->arguments.size()); ++at)
+        if (!aligned->arguments[at]->is_type_parameter())
+          total +=
+              std::min(cost(language, aligned->arguments[at], parameter->arguments[at], false), kMismatch / 10) / 10 +
+              (same_type(aligned->arguments[at], parameter->arguments[at]) || aligned->arguments[at]->type_name() == 0
+                   ? 0
+                   : 1);
+      return total;
+    }
+  }
+  const Conversion* converts = conversions_of(language, argument);
+  for (std::size_t at = 0; converts != nullptr && at < converts->to.size(); ++at)
+    if (has_name(parameter, converts->to[at])) return 1 + static_cast<int>(at);
+  if (argument->pointers > 0 && has_name(parameter, "void*")) return kProbably;
+  if (argument->is_type_parameter() && language.root_type.empty()) return 0;
+  if (argument->pointers != parameter->pointers) return kMismatch;
+  if (argument->is_object() && argument->ref->kind == Kind::enum_ && conversions_of(language, parameter) != nullptr)
+    return has_name(parameter, "int") ? kProbably : kPerhaps;
+
+  // An outside type has no base in the project, and the language's list says all there is about its basic types.
+  const bool wants_outside =
+      parameter->sort == Sort::outside || (parameter->is_object() && parameter->ref.unit->is_prelude);
+  if (!wants_outside || conversions_of(language, parameter) != nullptr) return kMismatch;
+  if (argument->sort == Sort::outside) return converts == nullptr ? kProbably : kMismatch / 2;
+  return argument->is_object() && parameter->sort == Sort::outside &&
+                 (argument->ref.unit->is_prelude || lineage(argument->ref).has_outside)
+             ? kPerhaps
+             : kMismatch;
+}
+
+int Evaluator::callable_cost(const Value* argument, const Value* parameter) {
+  const Value* wanted = signature_of(parameter);
+  if (wanted == nullptr) return parameter->sort == Sort::outside ? kPerhaps : kMismatch;
+  const bool counts = argument->sort == Sort::lambda && argument->lambda.b != UINT32_MAX;
+  return counts && argument->lambda.b + 1 != wanted->arguments.size() ? kMismatch / 4 : 0;
+}
+
+}  // namespace pmm

@@ -1,0 +1,252 @@
+// Types and generics: instantiation, substitution and inference.
+#include <algorithm>
+
+#include "engine/resolve/evaluator.hpp"
+
+namespace pmm {
+namespace {
+
+// Generic code can double a type's size at each step. Past this, a value loses its arguments.
+constexpr unsigned kMaxWeight = 96;
+
+}  // namespace
+
+const Value* Evaluator::make(Value value) {
+  value.is_generic = value.is_generic || value.is_self || value.is_type_parameter();
+  return catalog.arena().make(value);
+}
+
+const Value* Evaluator::with_arguments(Value value, Values arguments) {
+  unsigned weight = 1;
+  value.is_generic = false;
+  for (const Value* argument : arguments) {
+    weight += argument->sort == Sort::unknown || argument->sort == Sort::null ? 0 : argument->weight;
+    value.is_generic = value.is_generic || argument->is_generic;
+  }
+  if (weight > kMaxWeight) {
+    if (!value.is_object()) return &kUnknown;
+    arguments = {};
+    weight = 1;
+  }
+  value.weight = weight;
+  value.arguments = catalog.arena().copy(arguments);
+  return make(value);
+}
+
+const Value* Evaluator::instance_of(const Value* type) {
+  type = settle(type);
+  if (type->sort == Sort::quoted) return type->arguments[0];
+  if (type->sort == Sort::tuple || type->sort == Sort::either) {
+    std::vector<const Value*> parts;
+    for (const Value* part : type->arguments) parts.push_back(instance_of(part));
+    return with_arguments({.sort = type->sort}, parts);
+  }
+  if (type->sort != Sort::type && (type->sort != Sort::outside || type->is_typed)) return type;
+  Value instance = *type;
+  instance.origin = {};
+  instance.receiver = nullptr;
+  instance.is_typed = type->sort == Sort::outside && type->name != 0;
+  if (type->sort == Sort::type) instance.sort = Sort::instance;
+  return make(instance);
+}
+
+const Value* Evaluator::pointer_to(const Value* target, int levels) {
+  if (levels == 0 || target->sort <= Sort::null) return target;
+  Value pointer = *target;
+  pointer.pointers = std::clamp(pointer.pointers + levels, 0, 16);
+  return make(pointer);
+}
+
+const Value* Evaluator::apply(const Value* generic, Values arguments) {
+  std::vector<const Value*> instances;
+  for (const Value* argument : arguments) instances.push_back(instance_of(argument));
+  if (generic->origin && generic->origin->kind == Kind::alias && generic->origin->generics != ListId::empty) {
+    Bindings bindings;
+    bind_generics(generic->origin, instances, bindings);
+    return substitute(generic, bindings);
+  }
+  const bool takes_them =
+      generic->sort == Sort::type || generic->sort == Sort::function || generic->sort == Sort::outside;
+  return takes_them ? with_arguments(*generic, instances) : generic;
+}
+
+void Evaluator::bind_generics(Ref generic, Values arguments, Bindings& bindings) {
+  const std::span<const ExprId> parameters = generic.facts()[generic->generics];
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    const Value* parameter = evaluate(*generic.unit, parameters[at]);
+    if (!parameter->is_type_parameter()) continue;
+    const Value* given = at < arguments.size() ? arguments[at] : &kUnknown;
+    if (at >= arguments.size() && !is_callable(generic->kind))
+      given = instance_of(evaluate(*parameter->ref.unit, parameter->ref->type));
+    if (given->sort > Sort::null) bindings.pairs.emplace_back(parameter->ref.def, given);
+  }
+}
+
+const Value* Evaluator::substitute(const Value* value, const Bindings& bindings) {
+  if (!value->is_generic) return value;
+  const Value* replacement = value->is_type_parameter() ? bindings.find(value->ref.def) : nullptr;
+  if (value->is_self && bindings.self != nullptr && replacement == nullptr) {
+    // A receiver that is only the bare type says less than the arguments inferred for it.
+    const bool says_more =
+        !same_type(bindings.self, value) || !bindings.self->arguments.empty() || value->arguments.empty();
+    if (says_more && as_ancestor(bindings.self, value).first != nullptr) replacement = bindings.self;
+  }
+  if (replacement != nullptr) {
+    if (value->sort == Sort::instance && value->pointers == 0 && !value->is_self) return replacement;
+    Value result = *replacement;
+    if (result.is_object()) result.sort = value->sort;
+    result.pointers = value->pointers + (value->is_self ? 0 : result.pointers);
+    result.skips_own = false;
+    return make(result);
+  }
+  if (value->arguments.empty()) return value;
+  std::vector<const Value*> arguments;
+  arguments.reserve(value->arguments.size());
+  for (const Value* argument : value->arguments) arguments.push_back(substitute(argument, bindings));
+  if (value->sort == Sort::either) return either(arguments);
+  Value result = *value;
+  result.is_self = result.is_self && bindings.self == nullptr;
+  return with_arguments(result, arguments);
+}
+
+void Evaluator::unify(const Value* pattern, const Value* actual, Bindings& bindings) {
+  if (!pattern->is_generic || actual->sort <= Sort::null) return;
+  if (pattern->is_type_parameter()) {
+    if (pattern->sort == Sort::type) actual = instance_of(actual);
+    if (bindings.find(pattern->ref.def) == nullptr)
+      bindings.pairs.emplace_back(pattern->ref.def, pointer_to(actual, -pattern->pointers));
+    return;
+  }
+  if (pattern->sort == Sort::either) {
+    // In `T | Promise<T>` the bare parameter takes only what nothing else did.
+    for (const bool bare : {false, true})
+      for (const Value* choice : pattern->arguments)
+        if (choice->is_type_parameter() == bare) unify(choice, actual, bindings);
+    return;
+  }
+  if (actual->sort == Sort::either) actual = actual->arguments[0];
+  if (actual->sort == Sort::lambda || actual->sort == Sort::function || pattern->sort == Sort::signature) {
+    const Value* wanted = signature_of(pattern);
+    if (wanted == nullptr || !wanted->arguments[0]->is_generic) return;
+    if (const Value* given = signature_of(actual)) unify(wanted->arguments[0], given->arguments[0], bindings);
+    return;
+  }
+  if (pattern->is_object() && actual->sort == Sort::tuple && pattern->arguments.size() == 1)
+    return unify(pattern->arguments[0], either(actual->arguments), bindings);
+  const Value* aligned =
+      pattern->sort == Sort::tuple && actual->sort == Sort::tuple ? actual : as_ancestor(actual, pattern).first;
+  if (aligned == nullptr && actual->sort == Sort::outside && actual->arguments.size() == pattern->arguments.size())
+    aligned = actual;
+  if (aligned == nullptr) return;
+  for (std::size_t at = 0; at < std::min(pattern->arguments.size(), aligned->arguments.size()); ++at)
+    unify(pattern->arguments[at], aligned->arguments[at], bindings);
+}
+
+Bindings Evaluator::bindings_for(const Member& member, const Value* receiver) {
+  Bindings bindings;
+  if (receiver == nullptr || member.owner == nullptr) return bindings;
+  bindings.self = instance_of(receiver);
+  const Value* owner = bindings.self;
+  if (receiver->is_object() && !same_type(member.owner, receiver)) {
+    Bindings own;
+    bind_generics(receiver->ref, receiver->arguments, own);
+    owner = substitute(member.owner, own);
+  }
+  const Ref holder = catalog.scope_of(member.ref);
+  if (holder->kind != Kind::extension) {
+    bind_generics(holder, owner->arguments, bindings);
+    return bindings;
+  }
+  unify(self_of(holder), owner, bindings);
+  if (owner->is_object()) bind_generics(owner->ref, owner->arguments, bindings);
+  return bindings;
+}
+
+bool Evaluator::same_type(const Value* left, const Value* right) {
+  if (left->is_object() && right->is_object()) return left->ref->key == right->ref->key;
+  return left == right || (left->sort == Sort::outside && right->sort == Sort::outside && left->name == right->name);
+}
+
+std::pair<const Value*, int> Evaluator::as_ancestor(const Value* value, const Value* wanted) {
+  if (same_type(value, wanted)) return {value, 0};
+  if (!value->is_object()) return {};
+  const Values ancestors = lineage(value->ref).types;
+  const auto found = std::find_if(ancestors.begin(), ancestors.end(),
+                                  [&](const Value* ancestor) { return same_type(ancestor, wanted); });
+  if (found == ancestors.end()) return {};
+  Bindings bindings;
+  if ((*found)->is_generic) bind_generics(value->ref, value->arguments, bindings);
+  return {substitute(*found, bindings), found - ancestors.begin()};
+}
+
+const Value* Evaluator::parameter_type(Ref function, std::size_t position) {
+  const std::span<const ExprId> parameters = function.facts()[function->parameters];
+  return position < parameters.size() ? instance_of(evaluate(*function.unit, parameters[position])) : &kUnknown;
+}
+
+bool Evaluator::same_parameters(Ref left, Ref right) {
+  const std::span<const ExprId> ours = left.facts()[left->parameters];
+  const std::span<const ExprId> theirs = right.facts()[right->parameters];
+  if (ours.size() != theirs.size()) return false;
+  const auto label = [](Ref function, ExprId parameter) {
+    const Expr& expr = function.facts()[parameter];
+    return expr.op == Op::labelled && function.language().strict_labels ? function.facts()[NameId(expr.b)] : 0;
+  };
+  const auto alike = [](const auto& again, const Value* one, const Value* other) -> bool {
+    if (one->is_type_parameter() || other->is_type_parameter())
+      return one->is_type_parameter() == other->is_type_parameter();
+    if (one->pointers != other->pointers || (one->type_name() != 0 ? !same_type(one, other) : one->sort != other->sort))
+      return false;
+    for (std::size_t at = 0; at < std::min(one->arguments.size(), other->arguments.size()); ++at)
+      if (!one->arguments[at]->is_generic && !other->arguments[at]->is_generic &&
+          !again(again, one->arguments[at], other->arguments[at]))
+        return false;
+    return true;
+  };
+  for (std::size_t at = 0; at < ours.size(); ++at)
+    if (label(left, ours[at]) != label(right, theirs[at]) ||
+        !alike(alike, parameter_type(left, at), parameter_type(right, at)))
+      return false;
+  return true;
+}
+
+const Value* Evaluator::signature_of(const Value* value) {
+  switch (value->sort) {
+    case Sort::signature: return value;
+    case Sort::lambda:
+    case Sort::type: {
+      const Value* result =
+          value->sort == Sort::type ? instance_of(value) : evaluate(*value->ref.unit, ExprId(value->lambda.a));
+      return with_arguments({.sort = Sort::signature}, {&result, 1});
+    }
+    case Sort::function: {
+      const Member& first = value->overloads[0];
+      const Bindings bindings = bindings_for(first, value->receiver);
+      std::vector<const Value*> types{substitute(declared_result(first.ref), bindings)};
+      for (std::size_t at = 0; at < first.ref.facts()[first.ref->parameters].size(); ++at)
+        types.push_back(substitute(parameter_type(first.ref, at), bindings));
+      const Value* signature = with_arguments({.sort = Sort::signature}, types);
+      return signature->sort == Sort::signature ? signature : nullptr;
+    }
+    case Sort::either:
+      for (const Value* choice : value->arguments)
+        if (const Value* signature = signature_of(choice)) return signature;
+      return nullptr;
+    case Sort::instance: {
+      for (const Value* ancestor : lineage(value->ref).types) {
+        if (ancestor->sort != Sort::signature) continue;
+        Bindings bindings;
+        bind_generics(value->ref, value->arguments, bindings);
+        const Value* signature = substitute(ancestor, bindings);
+        return signature->sort == Sort::signature ? signature : nullptr;
+      }
+      const std::string_view method = value->ref.language().call_method;
+      const Value* found =
+          method.empty() ? nullptr : find_member(*value->ref.unit, value, hash_of(method), Space::callable);
+      return found != nullptr && found->sort == Sort::function ? signature_of(found) : nullptr;
+    }
+    default: return nullptr;
+  }
+}
+
+}  // namespace pmm

@@ -1,0 +1,88 @@
+// What the resolver knows of an expression. Values are immutable, and live in the catalog's arena.
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "engine/resolve/catalog.hpp"
+
+namespace pmm {
+
+struct Value;
+using Values = std::span<const Value* const>;
+
+/// A definition, as found in a type or a scope.
+struct Member {
+  Ref ref;
+  /// The ancestor that holds it, in terms of the receiver's type parameters. Null outside a type.
+  const Value* owner = nullptr;
+};
+using Members = std::span<const Member>;
+
+enum class Sort : std::uint8_t {
+  unknown,
+  null,
+  outside,  ///< Not of this project. A package counts as outside until a member is found in it.
+  module,
+  type,
+  instance,
+  function,
+  signature,  ///< `arguments` holds the result, then the parameters.
+  lambda,
+  tuple,
+  either,
+  quoted,  ///< The type of the one value in `arguments`.
+};
+
+struct Value {
+  Sort sort = Sort::unknown;
+  std::uint8_t pointers = 0;
+  std::uint8_t weight = 1;  ///< How many values it is made of.
+  bool is_generic = false;  ///< It mentions a type parameter or `Self`.
+  bool is_self = false;     ///< It stands for whatever the receiver's type is.
+  bool skips_own = false;   ///< It is `super`.
+  bool is_typed = false;    ///< An outside value whose `name` is that of its type.
+  bool is_read_only = false;
+  Expr lambda;       ///< In `ref.unit`.
+  Ref ref;           ///< The module or type.
+  Ref origin;        ///< The definition that a name or a member stood for.
+  Hash name = 0;     ///< Of what is outside, or of the member that was sought in the unknown.
+  Key package = 0;   ///< Where the members of an outside name would be, if it is a package.
+  Values arguments;  ///< Type arguments, as instances; or parts.
+  Members overloads;
+  const Value* receiver = nullptr;
+
+  bool is_object() const { return sort == Sort::type || sort == Sort::instance; }
+  bool is_type_parameter() const { return is_object() && ref->kind == Kind::type_parameter; }
+  /// Whether its members can be told.
+  bool is_known() const { return sort > Sort::outside; }
+  /// The simple name of its type; 0 if that is unknown.
+  Hash type_name() const { return is_object() ? ref.name() : sort == Sort::outside ? name : 0; }
+};
+
+/// A type, then its ancestors, each before its own bases, in terms of the type's own parameters.
+struct Lineage {
+  Values types;
+  bool has_outside = false;
+};
+
+/// What type parameters and `Self` stand for in one use of a member.
+struct Bindings {
+  std::vector<std::pair<const Def*, const Value*>> pairs;
+  const Value* self = nullptr;
+
+  const Value* find(const Def* parameter) const {
+    for (const auto& pair : pairs)
+      if (pair.first == parameter) return pair.second;
+    return nullptr;
+  }
+};
+
+/// The outcome of choosing among overloads.
+struct Choice {
+  Member member;
+  bool is_certain = true;
+};
+
+}  // namespace pmm

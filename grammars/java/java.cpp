@@ -1,0 +1,7 @@
+#include "grammars/languages.hpp"
+
+namespace pmm {
+
+void add_java(Languages& /*languages*/) {}
+
+}  // namespace pmm

@@ -1,0 +1,7 @@
+#include "grammars/languages.hpp"
+
+namespace pmm {
+
+void add_kotlin(Languages& /*languages*/) {}
+
+}  // namespace pmm

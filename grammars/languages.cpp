@@ -1,0 +1,183 @@
+#include "grammars/languages.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <unordered_map>
+
+#include "engine/extractor.hpp"
+#include "support/embedded.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+// Adapters recurse once per level of the tree. This leaves room for a build with sanitizers.
+constexpr std::size_t kStackBytesPerLevel = 16 << 10;
+constexpr std::string_view kPreludeFolder = "grammars/preludes/";
+// It keeps compilers and linters from taking a prelude for pmm's own code.
+constexpr std::string_view kPreludeEnding = ".stub";
+
+bool matches(std::string_view pattern, std::string_view name) {
+  const std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == name;
+  return name.size() + 1 >= pattern.size() && name.starts_with(pattern.substr(0, star)) &&
+         name.ends_with(pattern.substr(star + 1));
+}
+
+Skip reason_to_skip(std::string_view text) {
+  constexpr std::size_t kSampleBytes = 8000;  // As much as git looks at.
+  constexpr std::size_t kMinifiedLineBytes = 1000;
+  if (text.size() > kMaxSourceBytes) return Skip::oversized;
+  if (text.substr(0, kSampleBytes).find('\0') != std::string_view::npos) return Skip::binary;
+  std::size_t lines_wanted = text.size() < 4 * kSampleBytes ? 0 : text.size() / kMinifiedLineBytes;
+  for (std::size_t at = 0; lines_wanted > 0 && (at = text.find('\n', at)) != std::string_view::npos; ++at)
+    --lines_wanted;
+  return lines_wanted > 0 ? Skip::minified : Skip::none;
+}
+
+void label(Extraction& extraction, const Language& language) {
+  extraction.facts.language = &language - all_languages().data();
+}
+
+/// `observe` sees the tree of a file that is not skipped.
+Reading read_observed(Source source, const std::function<void(const Syntax&)>& observe) {
+  if (const Skip reason = reason_to_skip(source.text); reason != Skip::none) return skip_source(source.path, reason);
+  const Language* language = language_for(source.path);
+  if (language->dialect != nullptr) {
+    const std::string_view name = language->dialect(source);
+    language = &*std::find_if(all_languages().begin(), all_languages().end(),
+                              [&](const Language& one) { return one.name == name; });
+  }
+  std::string prepared;
+  if (language->prepare != nullptr) {
+    language->prepare(prepared = source.text);
+    source.text = prepared;
+  }
+
+  Reading reading;
+  if (language->grammar == nullptr) {
+    reading.extraction = language->extract(*language, source, nullptr);
+  } else {
+    const Syntax syntax(language->grammar(), source.text);
+    switch (syntax.outcome()) {
+      case Syntax::Outcome::too_large: return skip_source(source.path, Skip::oversized);
+      case Syntax::Outcome::too_slow: return skip_source(source.path, Skip::slow);
+      case Syntax::Outcome::too_deep: return skip_source(source.path, Skip::nested);
+      case Syntax::Outcome::parsed: break;
+    }
+    run_with_stack(syntax.depth() * kStackBytesPerLevel,
+                   [&] { reading.extraction = language->extract(*language, source, &syntax); });
+    if (observe) observe(syntax);
+  }
+  label(reading.extraction, *language);
+  return reading;
+}
+
+/// Grammars leave some of a literal's text out of its children, so a node with such gaps counts as one token.
+bool is_token(std::span<const FlatNode> subtree, std::string_view text) {
+  const FlatNode& node = subtree.front();
+  if (node.size == 1) return true;
+  const std::string_view whole = text.substr(node.start, node.end - node.start);
+  const std::size_t quote = whole.substr(0, 4).find_first_of("\"'`");
+  const FlatNode& opener = subtree[1];
+  return quote != std::string_view::npos && opener.size == 1 && opener.end == node.start + quote + 1 &&
+         whole.size() > quote + 1 && whole.back() == whole[quote] && subtree.back().end - subtree.back().start == 1 &&
+         subtree.back().parent == node.size - 1;
+}
+
+}  // namespace
+
+const Languages& all_languages() {
+  static const Languages all = [] {
+    Languages languages;
+    for (const auto add : {add_python, add_typescript, add_go, add_java, add_kotlin, add_csharp, add_c_family,
+                           add_swift, add_rust, add_ruby, add_php, add_bash})
+      add(languages);
+    return languages;
+  }();
+  return all;
+}
+
+const Language* language_for(std::string_view path) {
+  struct Table {
+    std::unordered_map<std::string_view, const Language*> endings;
+    std::vector<std::pair<std::string_view, const Language*>> names;
+  };
+  static const Table table = [] {
+    Table made;
+    for (const Language& language : all_languages())
+      for (const std::string_view pattern : language.files) {
+        if (pattern.starts_with('.')) {
+          made.endings.emplace(pattern, &language);
+        } else {
+          made.names.emplace_back(pattern, &language);
+        }
+      }
+    return made;
+  }();
+  if (const auto found = table.endings.find(lower(extension_of(path))); found != table.endings.end())
+    return found->second;
+  const std::string_view name = name_of(path);
+  for (const auto& [pattern, language] : table.names)
+    if (matches(pattern, name)) return language;
+  return nullptr;
+}
+
+bool is_indexed(std::string_view path) { return language_for(path) != nullptr; }
+
+Reading read_source(Source source) { return read_observed(source, {}); }
+
+Reading skip_source(std::string_view path, Skip reason) {
+  const Language& language = *language_for(path);
+  Reading reading{Extractor::run<Extractor>(language, {path, ""}, nullptr), reason};
+  label(reading.extraction, language);
+  return reading;
+}
+
+std::vector<Source> preludes_of(std::string_view family) {
+  std::vector<Source> preludes;
+  for (const auto& [path, content] : embedded_files()) {
+    if (!path.starts_with(kPreludeFolder) || !is_within(path.substr(kPreludeFolder.size()), family)) continue;
+    const std::string_view rooted = path.substr(kPreludeFolder.size() - 1);
+    preludes.push_back({rooted.substr(0, rooted.size() - kPreludeEnding.size()), content});
+  }
+  return preludes;
+}
+
+std::string_view to_string(Skip reason) {
+  constexpr std::array kReasons{"",         "unreadable",        "binary",           "oversized",
+                                "minified", "nested too deeply", "too slow to parse"};
+  return kReasons.at(static_cast<std::size_t>(reason));
+}
+
+std::string_view language_of(std::string_view path) {
+  const Language* language = language_for(path);
+  return language != nullptr && language->grammar != nullptr ? language->name : "";
+}
+
+std::optional<Inspection> inspect(std::string_view path, std::string_view source) {
+  if (language_of(path).empty()) return std::nullopt;
+  std::vector<Span> tokens;
+  Reading reading = read_observed({path, source}, [&](const Syntax& syntax) {
+    const std::span<const FlatNode> nodes = syntax.nodes();
+    for (std::size_t at = 0; at < nodes.size();) {
+      const FlatNode& node = nodes[at];
+      const bool whole = node.comment != 0 || is_token(nodes.subspan(at, node.size), source);
+      if (whole && !trim(Span{node.start, node.end}.in(source)).empty()) tokens.push_back({node.start, node.end});
+      at += whole ? node.size : 1;
+    }
+  });
+  if (reading.skipped != Skip::none) return std::nullopt;
+
+  const std::vector<Span>& comments = reading.extraction.outline.comments;
+  auto comment = comments.begin();
+  std::erase_if(tokens, [&](Span token) {
+    while (comment != comments.end() && comment->end <= token.start) ++comment;
+    return comment != comments.end() && comment->start <= token.start;
+  });
+  return Inspection{std::move(reading.extraction.outline), std::move(tokens)};
+}
+
+}  // namespace pmm
