@@ -14,7 +14,8 @@
 namespace pmm {
 namespace {
 
-constexpr const char* kStore = "notes";
+using anchors::kNotesStore;
+
 constexpr std::string_view kNestedKey = "nested";
 constexpr int kImportHops = 4;
 constexpr int kMaxFolderDepth = 6;
@@ -85,7 +86,7 @@ class Catalogue {
       digest_new();
       if (hop < kImportHops) follow_imports();
     }
-    if (changed_) project_.store(kStore).commit();
+    if (changed_) project_.store(kNotesStore).commit();
     std::ranges::sort(documents_, {}, &DocumentFile::doc);
     return std::move(documents_);
   }
@@ -189,7 +190,7 @@ class Catalogue {
           nested.emplace_back(file.path);
     }
     if (nested.empty() && tree_ != nullptr) return;
-    Store& store = project_.store(kStore);
+    Store& store = project_.store(kNotesStore);
     const std::optional<std::string_view> known = store.get(kNestedKey);
     if (tree_ == nullptr && known) nested = unpack<std::vector<std::string>>(*known);
     if (tree_ != nullptr && known != pack(nested)) {
@@ -208,7 +209,7 @@ class Catalogue {
     const std::size_t first = digests_.size();
     if (first == documents_.size()) return;
     digests_.resize(documents_.size());
-    Store& store = project_.store(kStore);
+    Store& store = project_.store(kNotesStore);
     std::vector<std::size_t> outdated;
     for (std::size_t at = first; at < documents_.size(); ++at) {
       if (const auto record = store.get(record_key('d', documents_[at]))) digests_[at] = unpack<Digest>(*record);
@@ -270,7 +271,7 @@ std::vector<DocumentFile> find_documents(Project& project) {
 }
 
 anchors::Reading anchors::cached_reading(Project& project, const DocumentFile& found) {
-  const std::optional<std::string_view> record = project.store(kStore).get(record_key('r', found));
+  const std::optional<std::string_view> record = project.store(kNotesStore).get(record_key('r', found));
   return record ? unpack<Reading>(*record) : read_mentions(read_document(found));
 }
 

@@ -36,6 +36,7 @@ struct CheckResult {
   std::vector<Finding> findings;    ///< Errors first, then by document and line.
   std::vector<std::string> limits;  ///< What could not be checked, and why.
   std::size_t documents = 0;
+  std::size_t fixable = 0;  ///< How many of the stale anchors and orphans have a certain repair.
 
   std::size_t count(Severity severity) const;
 };

@@ -1,4 +1,4 @@
-// Vouching for notes: recording the code that their anchors stand on, so that a later change to it shows.
+// The two verdicts that a reader can give on a note: it still holds, or it should go.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +10,21 @@
 
 namespace pmm {
 
+struct NoSuchNote : Error {
+  using Error::Error;
+};
+
 /// Takes today's code as the baseline of the symbol anchors in the note at `line`, or with 0 in the whole document,
 /// and returns them. `doc` is a path from the root, an absolute one or a memory's name; it may have been written by
 /// this process a moment ago. Takes `lock_notes`, so call it after releasing that.
 std::vector<Anchor> confirm(Project& project, std::string_view doc, std::uint32_t line = 0);
+
+struct Forgotten {
+  std::string note;
+  fs::path copy;
+};
+
+/// Removes a memory with its line in the index, or the note at `line` of any other document, after saving a copy.
+Forgotten forget(Project& project, std::string_view doc, std::uint32_t line = 0);
 
 }  // namespace pmm

@@ -1,6 +1,7 @@
 #include "memory/documents.hpp"
 
 #include "engine/mentions.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -103,6 +104,13 @@ Document read_document(const DocumentFile& found) {
     unread.problem = failure.what();
     return unread;
   }
+}
+
+std::vector<Document> read_documents(std::span<const DocumentFile> files) {
+  std::vector<Document> documents(files.size(), Document({}, ""));
+  parallel_for(
+      files.size(), [&](std::size_t at, std::size_t /*worker*/) { documents[at] = read_document(files[at]); }, 8);
+  return documents;
 }
 
 std::string index_line(std::string_view title, std::string_view file_name, std::string_view cue) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +79,8 @@ struct Document : DocumentFile {
 
 /// Safe to call from several threads.
 Document read_document(const DocumentFile& found);
+/// On all cores.
+std::vector<Document> read_documents(std::span<const DocumentFile> files);
 
 /// Whether the name is that of a file which starts a constitution, such as `CLAUDE.md`.
 bool is_constitution_name(std::string_view name);

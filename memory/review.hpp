@@ -18,7 +18,8 @@ struct Development {
 };
 
 struct Review {
-  std::string verified;  ///< The `Last verified` date; empty if there is none, and then so is the rest.
+  std::string verified;   ///< The `Last verified` date; empty if there is none, and then so is the rest.
+  bool is_blank = false;  ///< The state file has no entries yet.
   std::size_t commits = 0;
   std::vector<Development> developments;
   std::vector<std::string> limits;  ///< What could not be compared, and why.
@@ -26,5 +27,8 @@ struct Review {
 
 /// Compares the working tree with the commit that was last verified. Runs git, within the project's deadline.
 Review review(Project& project);
+
+/// Every HACK, WORKAROUND and the like in the project's own code, new or not.
+std::vector<Development> warning_comments(Project& project);
 
 }  // namespace pmm

@@ -61,8 +61,14 @@ std::optional<std::string> imported_path(std::string_view doc, const Mention& me
   return join_path(folder_of(doc), mention.path);
 }
 
+bool is_between_notes(const DocumentFile& document, const Mention& mention) {
+  const bool in_memory = document.role == DocumentRole::memory || document.role == DocumentRole::memory_index;
+  return in_memory && mention.setting == Mention::Setting::link && !mention.path.starts_with("../") &&
+         mention.path.ends_with(".md");
+}
+
 Reading read_mentions(const Document& document) {
-  Reading reading{.mentions = find_mentions(document.source, document.blocks)};
+  Reading reading{.source = hash_of(document.source), .mentions = find_mentions(document.source, document.blocks)};
   const bool has_large_notes = document.role == DocumentRole::memory || document.role == DocumentRole::journal;
   const std::vector<Note> notes = has_large_notes ? document.notes() : std::vector<Note>();
   auto note = notes.begin();

@@ -10,6 +10,9 @@
 
 namespace pmm::anchors {
 
+/// The cache of what is derived from notes without history.
+constexpr const char* kNotesStore = "notes";
+
 struct Passage {
   /// Of the note's words, white space aside. Editing the note changes it; moving or rewrapping the note does not.
   Hash note = 0;
@@ -22,17 +25,21 @@ struct Passage {
 };
 
 struct Reading {
+  Hash source = 0;  ///< Of the bytes that were read.
   std::vector<Mention> mentions;
   std::vector<Passage> passages;
   std::vector<std::uint32_t> passage_index;  ///< For each mention.
 
   const Passage& passage_of(std::size_t mention) const { return passages[passage_index[mention]]; }
-  static void fields(auto& self, auto& io) { io(self.mentions, self.passages, self.passage_index); }
+  static void fields(auto& self, auto& io) { io(self.source, self.mentions, self.passages, self.passage_index); }
 };
 
 Reading read_mentions(const Document& document);
 /// From the cache that `summarise_documents` has just refreshed.
 Reading cached_reading(Project& project, const DocumentFile& found);
+
+/// Whether the mention is a link from a memory or its index to another memory, which says nothing about the code.
+bool is_between_notes(const DocumentFile& document, const Mention& mention);
 
 /// A hash of the text without its white space.
 Hash hash_of_words(std::string_view text);

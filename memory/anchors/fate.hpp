@@ -1,0 +1,31 @@
+// What became of a file, a folder or a symbol.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "memory/anchors/history.hpp"
+
+namespace pmm::anchors {
+
+constexpr Moment kUnknownMoment = UINT32_MAX;
+
+struct Fate {
+  Moment moment = 0;     ///< When it went.
+  std::string file;      ///< Its successor, which exists in the snapshot; empty if it has none.
+  std::string symbol;    ///< Qualified.
+  bool certain = false;  ///< No other successor is plausible, so a note can be rewritten.
+
+  std::string successor() const { return symbol.empty() ? file : file + "#" + symbol; }
+};
+
+/// Nothing if it is not gone, or went where pmm cannot follow: into a submodule, or a language that it does not parse.
+std::optional<Fate> fate_of_path(History& history, const Place& place);
+/// `revision` is one whose old side has the definition.
+std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, const std::string& qualified);
+
+/// Whether the commit added a submodule that is not checked out, which code may have moved into.
+bool adds_absent_submodule(History& history, Moment moment);
+
+}  // namespace pmm::anchors

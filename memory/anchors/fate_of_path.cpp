@@ -1,0 +1,172 @@
+#include <map>
+
+#include "memory/anchors/fate.hpp"
+#include "memory/anchors/likeness.hpp"
+#include "support/text.hpp"
+
+namespace pmm::anchors {
+namespace {
+
+constexpr std::size_t kMaxCandidates = 40;
+constexpr int kMaxHops = 8;
+/// A file may be copied some commits before the original is deleted.
+constexpr Moment kCopyWindow = 30;
+
+struct Heir {
+  std::string path;
+  bool certain = false;
+
+  static void fields(auto& self, auto& io) { io(self.path, self.certain); }
+};
+
+std::string_view without_extension(std::string_view path) {
+  return path.substr(0, path.size() - extension_of(path).size());
+}
+
+/// Whether imports of `old` would find `path`: `cart.rs` as `cart/mod.rs`, or `cart.js` as `cart.ts`.
+bool is_same_module(std::string_view old, std::string_view path) {
+  const std::string_view stem = without_extension(path);
+  if (is_one_of(name_of(stem), {"mod", "index", "__init__"}) && folder_of(stem) == without_extension(old)) return true;
+  const auto is_script = [](std::string_view file) {
+    return is_one_of(extension_of(file), {".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts"});
+  };
+  return stem == without_extension(old) && is_script(old) && is_script(path);
+}
+
+/// Higher for the path that a file more likely moved to.
+std::tuple<bool, bool, bool, std::size_t> closeness(std::string_view old, std::string_view path) {
+  const auto suffix = std::mismatch(old.rbegin(), old.rend(), path.rbegin(), path.rend()).first - old.rbegin();
+  const auto prefix = std::mismatch(old.begin(), old.end(), path.begin(), path.end()).first - old.begin();
+  return {is_same_module(old, path), name_of(old) == name_of(path), extension_of(old) == extension_of(path),
+          suffix + prefix};
+}
+
+struct Candidate {
+  std::string_view path;
+  bool same_commit = false;
+  double likeness = -1;
+};
+
+std::vector<Candidate> candidates_for(History& history, const Revision& deletion) {
+  const std::string_view old = history.path(deletion);
+  std::map<std::string_view, bool> paths;
+  for (Moment moment = deletion.moment - std::min(deletion.moment, kCopyWindow); moment <= deletion.moment; ++moment)
+    for (const Revision& revision : history.revisions_at(moment))
+      if (revision.action == 'A' && !revision.submodule) paths[history.path(revision)] = moment == deletion.moment;
+  for (const Place& place : history.ending_in(name_of(old)))
+    if (!place.is_folder) paths.try_emplace(place.path, false);
+  paths.erase(old);
+
+  std::vector<Candidate> candidates;
+  candidates.reserve(paths.size());
+  for (const auto& [path, same_commit] : paths) candidates.push_back({path, same_commit});
+  std::ranges::stable_sort(candidates, std::greater(), [&](const Candidate& candidate) {
+    const auto [module, name, extension, shared] = closeness(old, candidate.path);
+    return std::tuple(module, name && candidate.same_commit, candidate.same_commit && extension, name,
+                      candidate.same_commit, extension, shared);
+  });
+  candidates.resize(std::min(candidates.size(), kMaxCandidates));
+  return candidates;
+}
+
+/// The file that took over from a deleted one, as of that moment.
+Heir find_heir(History& history, const Revision& deletion) {
+  const std::string_view old = history.path(deletion);
+  std::vector<Candidate> candidates = candidates_for(history, deletion);
+  std::vector<Version> versions{history.before(deletion)};
+  for (const Candidate& candidate : candidates) versions.push_back(history.as_of(candidate.path, deletion.moment));
+  std::vector<std::optional<Sketch>> sketches(versions.size());
+  history.read_each(versions, [&](std::size_t at, std::string_view text) { sketches[at] = Sketch::of_lines(text); });
+
+  const Sketch original = sketches[0].value_or(Sketch());
+  for (std::size_t at = 0; at < candidates.size(); ++at) {
+    Candidate& candidate = candidates[at];
+    const std::optional<Sketch>& sketch = sketches[at + 1];
+    const bool same_name = name_of(candidate.path) == name_of(old);
+    if (sketch && is_same_module(old, candidate.path)) return {std::string(candidate.path), true};
+    // Any two empty files are alike.
+    if (!sketch || (original.size() == 0 && !(same_name && candidate.same_commit))) continue;
+    candidate.likeness = original.likeness(*sketch) + (same_name ? 0.25 : 0) - (candidate.same_commit ? 0 : 0.15);
+  }
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::likeness);
+  if (candidates.empty() || candidates[0].likeness < 0.5) return {};
+  const double lead = candidates.size() > 1 ? candidates[0].likeness - candidates[1].likeness : 1;
+  return {std::string(candidates[0].path), candidates[0].likeness >= 0.7 && lead >= 0.1};
+}
+
+const Revision* last_deletion(const History& history, std::string_view path) {
+  const std::vector<const Revision*> revisions = history.revisions_of(path);
+  const auto found =
+      std::find_if(revisions.rbegin(), revisions.rend(), [](const Revision* r) { return r->action == 'D'; });
+  if (found == revisions.rend()) return nullptr;
+  // A parallel branch may have edited the file after that, but only adding it brings it back.
+  return std::any_of(revisions.rbegin(), found, [](const Revision* r) { return r->action == 'A'; }) ? nullptr : *found;
+}
+
+std::optional<Fate> fate_of_file(History& history, std::string_view path) {
+  const Revision* deletion = last_deletion(history, path);
+  if (deletion == nullptr || adds_absent_submodule(history, deletion->moment)) return std::nullopt;
+  Fate fate{.moment = deletion->moment, .certain = true};
+  for (int hop = 0; hop < kMaxHops && deletion != nullptr; ++hop) {
+    const Version gone = history.as_of(history.path(*deletion), deletion->moment);
+    const Heir heir = history.remembered(gone.object.empty() ? "" : "heir " + gone.object,
+                                         [&] { return find_heir(history, *deletion); });
+    if (heir.path.empty()) break;
+    fate.certain = fate.certain && heir.certain;
+    if (history.snapshot().find(heir.path)) {
+      fate.file = heir.path;
+      return fate;
+    }
+    deletion = last_deletion(history, heir.path);
+  }
+  fate.certain = false;
+  return fate;
+}
+
+/// A folder went when its last file did, and to where most of those files went.
+std::optional<Fate> fate_of_folder(History& history, std::string_view folder) {
+  constexpr std::size_t kSample = 5;
+  std::vector<const Revision*> deletions;
+  for (const std::string_view path : history.paths())
+    if (const Revision* deletion = is_within(path, folder) ? last_deletion(history, path) : nullptr)
+      deletions.push_back(deletion);
+  if (deletions.empty()) return std::nullopt;
+  std::ranges::sort(deletions, std::greater());
+  Fate fate{.moment = deletions[0]->moment};
+  if (adds_absent_submodule(history, fate.moment)) return std::nullopt;
+  std::erase_if(deletions, [&](const Revision* deletion) { return deletion->moment != fate.moment; });
+
+  std::map<std::string, std::size_t> votes;
+  const std::size_t asked = std::min(deletions.size(), kSample);
+  for (std::size_t at = 0; at < asked; ++at) {
+    const std::string_view path = history.path(*deletions[at * deletions.size() / asked]);
+    const std::string successor = fate_of_file(history, path).value_or(Fate()).file;
+    const std::string_view below = folder_of(path).substr(std::min(folder.size(), folder_of(path).size()));
+    if (const std::string_view home = folder_of(successor); !home.empty() && home.ends_with(below))
+      ++votes[std::string(home.substr(0, home.size() - below.size()))];
+  }
+  for (const auto& [successor, count] : votes)
+    if (2 * count > asked) fate = {.moment = fate.moment, .file = successor, .certain = count == asked};
+  return fate;
+}
+
+}  // namespace
+
+bool adds_absent_submodule(History& history, Moment moment) {
+  const auto is_absent_submodule = [&](const Revision& revision) {
+    return revision.submodule && revision.action != 'D' && revision.before == ObjectId() &&
+           history.snapshot().project().tree().below(history.path(revision)).empty();
+  };
+  return std::ranges::any_of(history.revisions_at(moment), is_absent_submodule);
+}
+
+std::optional<Fate> fate_of_path(History& history, const Place& place) {
+  for (std::string_view folder = place.path; !folder.empty(); folder = folder_of(folder))
+    if (const auto revisions = history.revisions_of(folder);
+        !revisions.empty() && revisions.back()->submodule && revisions.back()->action != 'D')
+      return std::nullopt;
+  if (history.snapshot().find(place.path)) return std::nullopt;
+  return place.is_folder ? fate_of_folder(history, place.path) : fate_of_file(history, place.path);
+}
+
+}  // namespace pmm::anchors
