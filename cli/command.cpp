@@ -59,7 +59,7 @@ const std::vector<Parameter>& global_parameters() {
   static const std::vector<Parameter> parameters{
       {"root", option, "The project's root, instead of the one around the current folder", "DIR"},
       {"json", flag, "Print one JSON object"},
-      {"budget", number, "Cut text to about this many tokens", "TOKENS"},
+      {"budget", number, "Cut text to about this many tokens; 0 for no cut", "TOKENS"},
       {"limit", number, "Cut each list to this many entries", "N"},
       {"exclude", options, "Leave out the paths that match", "GLOB"},
       {"no-cache", flag, "Answer from a throwaway index"},

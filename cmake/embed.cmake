@@ -6,7 +6,8 @@ foreach(path IN LISTS inputs)
   file(READ "${path}" hex HEX)
   file(SIZE "${path}" size)
   string(REGEX REPLACE "(..)" "\\\\x\\1" literal "${hex}")
-  string(APPEND entries "    {\"${path}\", {\"${literal}\", ${size}}},\n")
+  string(REGEX REPLACE "^/.*/(vendor/[^/]+)$" "\\1" name "${path}")
+  string(APPEND entries "    {\"${name}\", {\"${literal}\", ${size}}},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"support/embedded.hpp\"
 static constexpr pmm::EmbeddedFile files[] = {\n${entries}    {}};

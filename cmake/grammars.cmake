@@ -1,36 +1,12 @@
 # The tree-sitter runtime and grammars, built from the C sources in their makers' npm packages.
-# Packages are pinned by version and checksum, and none of their scripts run.
-
-set(PMM_TARBALLS "${PROJECT_SOURCE_DIR}/.deps" CACHE PATH "Folder of npm tarballs; missing ones are fetched into it")
-
-# Unpacks an npm package and sets `folder` to its root.
-function(pmm_npm_package package version sha256)
-  string(REGEX REPLACE "^@([^/]+)/" "\\1-" name "${package}-${version}")
-  set(tarball "${PMM_TARBALLS}/${name}.tgz")
-  set(unpacked "${PROJECT_BINARY_DIR}/npm/${name}")
-  set(folder "${unpacked}/package" PARENT_SCOPE)
-  if(EXISTS "${unpacked}/complete")
-    return()
-  endif()
-  if(NOT EXISTS "${tarball}")
-    message(STATUS "Fetching ${package}@${version}")
-    file(MAKE_DIRECTORY "${PMM_TARBALLS}")
-    execute_process(COMMAND npm pack --silent --ignore-scripts "${package}@${version}"
-                    WORKING_DIRECTORY "${PMM_TARBALLS}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
-  endif()
-  file(SHA256 "${tarball}" actual)
-  if(NOT actual STREQUAL sha256)
-    message(FATAL_ERROR "${tarball} has the checksum ${actual}, not ${sha256}. Delete it and configure again.")
-  endif()
-  file(ARCHIVE_EXTRACT INPUT "${tarball}" DESTINATION "${unpacked}")
-  file(TOUCH "${unpacked}/complete")
-endfunction()
 
 pmm_npm_package(tree-sitter 0.25.1 07aeba8dd71630e7e72b2d4ca3bd2680c3471824100cc5ebff44e78a6ed0b6d3)
 set(runtime "${folder}/vendor/tree-sitter/lib")
-add_library(tree_sitter STATIC "${runtime}/src/lib.c")
-target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include" PRIVATE "${runtime}/src")
+install(FILES "${runtime}/src/unicode/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses" RENAME icu)
+add_library(tree_sitter STATIC)
+target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include")
 target_compile_options(tree_sitter PRIVATE -O3 -DNDEBUG -w)
+pmm_parser_source(tree_sitter runtime "${runtime}/src/lib.c")
 
 add_library(tree_sitter_grammars STATIC)
 target_compile_options(tree_sitter_grammars PRIVATE -O2 -g0 -DNDEBUG -w)
@@ -38,10 +14,12 @@ target_compile_options(tree_sitter_grammars PRIVATE -O2 -g0 -DNDEBUG -w)
 # The remaining arguments are the package's folders that hold a grammar.
 function(pmm_grammar package version sha256)
   pmm_npm_package(${package} ${version} ${sha256})
+  string(REGEX REPLACE ".*tree-sitter-" "" language "${package}")
   foreach(part IN LISTS ARGN)
-    file(GLOB sources "${folder}/${part}/*.c")
-    target_sources(tree_sitter_grammars PRIVATE ${sources})
-    set_source_files_properties(${sources} PROPERTIES INCLUDE_DIRECTORIES "${folder}/${part}")
+    file(GLOB sources "${folder}/${part}/parser.c" "${folder}/${part}/scanner.c")
+    foreach(source IN LISTS sources)
+      pmm_parser_source(tree_sitter_grammars ${language} "${source}")
+    endforeach()
   endforeach()
 endfunction()
 
@@ -62,3 +40,5 @@ pmm_grammar(tree-sitter-rust 0.24.0 4248da0b9ea40fec13ef010822e7b92a9d1ebdf74f6f
 pmm_grammar(tree-sitter-swift 0.7.1 abd89284f1b0f1375ba5efaa9ddf99ad4b16ac91fc7751ef10c5f013cca06f8c src)
 pmm_grammar(tree-sitter-typescript 0.23.2 0fdf63c35930a75885145d75ee63cb879da2d49db9bfe454bd8e60b08ba778a1
             typescript/src tsx/src)
+
+pmm_train_parsers(tree_sitter tree_sitter_grammars)

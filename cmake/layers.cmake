@@ -4,6 +4,11 @@ function(pmm_configure target)
   # Designated initialisers leave fields at their defaults on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                                            $<$<BOOL:${PMM_WERROR}>:-Werror>)
+  if(PMM_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${PMM_SANITIZE} -fno-sanitize-recover=all -g1)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PRIVATE -fsanitize=${PMM_SANITIZE})
+  endif()
 endfunction()
 
 # A layer sees the headers of the earlier layers only, through a folder of links, so an include that points up fails.
@@ -19,11 +24,7 @@ function(pmm_layer name)
   add_library(pmm_${name} STATIC ${sources})
   set_target_properties(pmm_${name} PROPERTIES LINKER_LANGUAGE CXX)
   pmm_configure(pmm_${name})
-  if(NOT arg_HOT)
-    target_compile_options(pmm_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
-  else()
-    target_compile_options(pmm_${name} PRIVATE $<$<CONFIG:Release>:-O2>)
-  endif()
+  target_compile_options(pmm_${name} PRIVATE $<$<CONFIG:Release>:$<IF:$<BOOL:${arg_HOT}>,-O2,-O1>>)
 
   set(headers "${PROJECT_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${headers}")
@@ -39,7 +40,9 @@ function(pmm_layer name)
 endfunction()
 
 function(pmm_generate target name)
-  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "GLOBS;FILES")
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${arg_GLOBS})
+  list(APPEND inputs ${arg_FILES})
   set(output "${PROJECT_BINARY_DIR}/${name}.cpp")
   file(CONFIGURE OUTPUT "${output}.inputs" CONTENT "${inputs}")
   add_custom_command(OUTPUT "${output}"
@@ -50,13 +53,16 @@ function(pmm_generate target name)
   set_source_files_properties("${output}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
-# Puts the matching files into the binary: see support/embedded.hpp.
+# Puts the files that match GLOBS into the binary, and the VENDOR files as `vendor/NAME`: see support/embedded.hpp.
 function(pmm_embed target)
-  pmm_generate(${target} embed ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GLOBS;VENDOR")
+  file(COPY ${arg_VENDOR} DESTINATION "${PROJECT_BINARY_DIR}/vendor")
+  list(TRANSFORM arg_VENDOR REPLACE "^.*/" "${PROJECT_BINARY_DIR}/vendor/")
+  pmm_generate(${target} embed GLOBS ${arg_GLOBS} FILES ${arg_VENDOR})
 endfunction()
 
 # Hashes the folders whose code decides what the caches hold, so that no build reads another's cache.
 function(pmm_build_id target)
   list(TRANSFORM ARGN APPEND "/*")
-  pmm_generate(${target} build_id ${ARGN} cmake/grammars.cmake)
+  pmm_generate(${target} build_id GLOBS ${ARGN} FILES cmake/grammars.cmake)
 endfunction()

@@ -22,3 +22,19 @@ set_source_files_properties(harness/locations.cpp PROPERTIES SKIP_PRECOMPILE_HEA
                             "PMM_BINARY=\"$<TARGET_FILE:pmm>\";PMM_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
 
 add_test(NAME pmm_tests COMMAND pmm_tests "~[slow]")
+
+# Each file in fuzz/ is one libFuzzer target, `fuzz_NAME`. `./dev fuzz` builds them with coverage.
+if(PMM_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_custom_target(fuzzers)
+  file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+  foreach(source IN LISTS fuzzers)
+    cmake_path(GET source STEM name)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL "${source}")
+    pmm_configure(fuzz_${name})
+    target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_include_directories(fuzz_${name} PRIVATE .)
+    target_link_libraries(fuzz_${name} PRIVATE pmm_cli -fsanitize=fuzzer)
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+    add_dependencies(fuzzers fuzz_${name})
+  endforeach()
+endif()
