@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 // A few alternatives tell a value's type as well as many, and keep evaluation linear.
@@ -419,8 +419,12 @@ Extractor::Scope Extractor::push(Frame frame) {
 
 void Extractor::pop() {
   const Frame& frame = frames_.back();
-  for (; bindings_.size() > frame.bindings; bindings_.pop_back())
+  std::vector<Binding> lasting;
+  for (; bindings_.size() > frame.bindings; bindings_.pop_back()) {
     innermost_[at(bindings_.back().name)] = bindings_.back().hidden;
+    if (bindings_.back().outlives_block && !frame.owns_function) lasting.push_back(bindings_.back());
+  }
+  for (auto kept = lasting.rbegin(); kept != lasting.rend(); ++kept) bind(*kept);
   if (frame.owns_function) {
     if (Function& function = functions_.back(); function.def) {
       const ListId parameters = list(function.parameters);
@@ -447,7 +451,7 @@ Extractor::Scope Extractor::enter(DefId id) {
   if (!is_value) frame.in_function = runs_code;
   frame.owns_function = runs_code;
   if (runs_code) {
-    functions_.push_back({.def = id});
+    functions_.push_back({.def = id, .bindings = bindings_.size()});
     frame.function = functions_.size();
   }
   return push(frame);
@@ -469,7 +473,7 @@ Extractor::Scope Extractor::block() {
 }
 
 Extractor::Scope Extractor::enter_lambda(ExprId wanted) {
-  functions_.push_back({.wanted = wanted});
+  functions_.push_back({.wanted = wanted, .bindings = bindings_.size()});
   Frame frame = frames_.back();
   frame.in_function = frame.owns_function = true;
   frame.function = functions_.size();
@@ -489,10 +493,22 @@ void Extractor::returns(ExprId value) {
 
 // Locals.
 
-void Extractor::bind(std::string_view text, ExprId value) {
-  const NameId id = intern(text);
-  bindings_.push_back({id, value, innermost_[at(id)]});
-  innermost_[at(id)] = bindings_.size();
+void Extractor::bind(Binding binding) {
+  binding.hidden = innermost_[at(binding.name)];
+  bindings_.push_back(binding);
+  innermost_[at(binding.name)] = bindings_.size();
+}
+
+void Extractor::bind(std::string_view text, ExprId value) { bind({intern(text), value}); }
+
+void Extractor::bind_in_function(std::string_view text, ExprId value) {
+  bind({.name = intern(text), .value = value, .outlives_block = true});
+}
+
+std::optional<ExprId> Extractor::own_local(std::string_view text) {
+  const std::uint32_t binding = innermost_[at(intern(text))];
+  return binding > (functions_.empty() ? 0 : functions_.back().bindings) ? std::optional(bindings_[binding - 1].value)
+                                                                         : std::nullopt;
 }
 
 void Extractor::bind(std::string_view text, ExprId type, ExprId value) {
@@ -538,4 +554,4 @@ void Extractor::add_route(std::string_view method, std::string_view route, std::
   outline_.routes.push_back({capitals, std::string(route), one_line(handler, 80), at.line()});
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -10,7 +10,7 @@
 #include "engine/language.hpp"
 #include "support/flat_map.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 using Exprs = std::vector<ExprId>;
 
@@ -198,6 +198,12 @@ class Extractor {
   /// Gives a local another value from here on; returns false if there is none of that name.
   bool rebind(std::string_view text, ExprId value);
   std::optional<ExprId> local(std::string_view text);
+  /// The same, without the locals of enclosing functions.
+  std::optional<ExprId> own_local(std::string_view text);
+  /// Declares a local that lasts to the end of the function, as in languages whose blocks are no scopes.
+  void bind_in_function(std::string_view text, ExprId value);
+  /// Whether this is the value of a declared type.
+  bool is_declared(ExprId value) const { return facts_[value].op == Op::instance; }
 
   // Modules.
   /// Puts the top-level definitions that follow into a package.
@@ -234,11 +240,13 @@ class Extractor {
     ExprId wanted = ExprId::unknown;
     Exprs parameters;
     Exprs results;
+    std::size_t bindings = 0;  ///< How many there were before it.
   };
   struct Binding {
     NameId name;
     ExprId value;
     std::uint32_t hidden;  ///< The binding that this one hides, counted from 1.
+    bool outlives_block = false;
   };
 
   ExprId make(Expr expr);
@@ -259,6 +267,7 @@ class Extractor {
   std::uint32_t unique_tag(Hash identity);
   Key place(const Definition& definition, Def& def);
   std::uint32_t add_symbol(const Definition& definition, std::string_view text, const Def& def);
+  void bind(Binding binding);
   Scope push(Frame frame);
   void pop();
 
@@ -287,4 +296,4 @@ class Extractor {
 /// The text of a string literal without its quotes and prefix.
 std::string_view unquoted(Node literal);
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 /// Hashes of what expressions and definitions mean, unaffected by where they stand in the file.
@@ -112,4 +112,4 @@ std::vector<Key> changed_keys(const Facts& before, const Facts& after) {
   return changed;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -12,7 +12,7 @@
 #include "engine/outline.hpp"
 #include "support/hash.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 /// The hash of a qualified name: `combine(container, hash_of(name))`. Files find each other's definitions by key
 /// alone, so the keys that a file looked up, found or not, say which edits can affect it.
@@ -184,4 +184,4 @@ std::vector<Key> shared_keys(const Facts& facts);
 /// The keys whose look-up could give another result, or lead to other facts, after a file changed.
 std::vector<Key> changed_keys(const Facts& before, const Facts& after);
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -9,7 +9,7 @@
 #include "engine/facts.hpp"
 #include "engine/syntax.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 struct Source {
   std::string_view path;
@@ -110,4 +110,4 @@ struct Language {
   Key package(std::string_view dotted) const;
 };
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -5,7 +5,7 @@
 
 #include "engine/resolve/evaluator.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 /// Makes one file's edges from the values of its uses.
@@ -55,7 +55,8 @@ class Linker {
     from_ = 0;
     line_ = import.line;
     const Value* value = evaluator_.evaluate(unit_, import.expr);
-    const Expr& expr = facts_[import.expr];
+    const Expr& whole = facts_[import.expr];
+    const Expr& expr = whole.op == Op::fallback ? facts_[ExprId(whole.a)] : whole;
     // The file that the import names counts too, even if it only passes the symbol on.
     const Value* source = expr.op == Op::member ? evaluator_.evaluate(unit_, ExprId(expr.a)) : value;
     const Ref symbol = value->origin && value->origin->is(Def::symbol) ? value->origin : Ref();
@@ -224,4 +225,4 @@ Links Resolver::resolve(FileId file) {
   return links;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

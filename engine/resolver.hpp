@@ -8,7 +8,7 @@
 
 #include "engine/language.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 /// All files' facts. Several resolvers may read it at once.
 class Program {
@@ -64,4 +64,4 @@ class Resolver {
   std::unique_ptr<Evaluator> evaluator_;
 };
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

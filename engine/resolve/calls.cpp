@@ -3,7 +3,7 @@
 
 #include "engine/resolve/evaluator.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 bool mentions_project(const Value* value) {
@@ -154,4 +154,4 @@ Ref Evaluator::definition_of(const Unit& asker, Ref declared) {
   return bodies.empty() ? declared : nearest(asker, bodies).ref;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 // Past these, a resolver forgets between two files, which bounds its memory on any project.
@@ -126,4 +126,4 @@ std::vector<Surroundings::Published> Catalog::published(Key key) {
   return all;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

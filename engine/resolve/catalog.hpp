@@ -10,7 +10,7 @@
 #include "support/arena.hpp"
 #include "support/flat_map.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 /// A remembered result, and a node in the graph of what results rest on.
 struct Memo {
@@ -136,4 +136,4 @@ class Catalog : public Surroundings {
   std::size_t disturbances_ = 0;
 };
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

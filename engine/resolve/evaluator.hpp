@@ -6,7 +6,7 @@
 
 #include "engine/resolve/value.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 class Evaluator {
  public:
@@ -120,4 +120,4 @@ class Evaluator {
   static const Value kOutside;
 };
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -3,7 +3,7 @@
 
 #include "engine/resolve/evaluator.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 constinit const Value Evaluator::kUnknown{};
 constinit const Value Evaluator::kNull{.sort = Sort::null};
@@ -166,4 +166,4 @@ const Value* Evaluator::part(const Value* whole, std::size_t position) {
   return whole->sort == Sort::outside && whole->arguments.empty() ? &kOutside : &kUnknown;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -3,7 +3,7 @@
 
 #include "engine/resolve/evaluator.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 constexpr std::size_t kMaxAncestors = 128;
@@ -215,4 +215,4 @@ const Lineage& Evaluator::lineage(Ref type) {
   return known != nullptr ? *known : kNone;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -4,7 +4,7 @@
 
 #include "engine/resolve/evaluator.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 // What it costs to pass an argument. A subtype costs its distance, and a conversion its place in the language's list.
@@ -188,4 +188,4 @@ int Evaluator::callable_cost(const Value* argument, const Value* parameter) {
   return counts && argument->lambda.b + 1 != wanted->arguments.size() ? kMismatch / 4 : 0;
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -4,7 +4,7 @@
 #include "engine/resolve/evaluator.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 // Of thousands of namesakes, only those in the nearest files can win.
@@ -272,4 +272,4 @@ const Value* Evaluator::value_of(const Member& member, Space space, const Value*
   }
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -3,7 +3,7 @@
 
 #include "engine/resolve/evaluator.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 namespace {
 
 // Generic code can double a type's size at each step. Past this, a value loses its arguments.
@@ -249,4 +249,4 @@ const Value* Evaluator::signature_of(const Value* value) {
   }
 }
 
-}  // namespace pmm
+}  // namespace pmm::inline engine

@@ -7,7 +7,7 @@
 
 #include "engine/resolve/catalog.hpp"
 
-namespace pmm {
+namespace pmm::inline engine {
 
 struct Value;
 using Values = std::span<const Value* const>;
@@ -85,4 +85,4 @@ struct Choice {
   bool is_certain = true;
 };
 
-}  // namespace pmm
+}  // namespace pmm::inline engine
