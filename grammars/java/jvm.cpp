@@ -1,0 +1,153 @@
+#include "grammars/java/jvm.hpp"
+
+#include <cctype>
+
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+void collect_texts(Node node, SyntaxId type, std::vector<Node>& found) {
+  if (node.is(type)) return found.push_back(node);
+  for (const Node child : node) collect_texts(child, type, found);
+}
+
+/// The nodes of a type in the annotation's arguments that have one of the names. An unnamed argument is `value`.
+std::vector<Node> argument_parts(Node arguments, std::initializer_list<std::string_view> names, SyntaxId type) {
+  std::vector<Node> found;
+  for (const Node argument : arguments) {
+    const bool is_named = static_cast<bool>(argument.token("="_id));
+    if (is_one_of(is_named ? argument.first().text() : "value", names))
+      collect_texts(is_named ? argument.last() : argument, type, found);
+  }
+  return found;
+}
+
+/// Never empty. A path that is not a literal is shown as written, in angle brackets.
+std::vector<std::string> mapped_paths(Node arguments) {
+  constexpr std::size_t kMaxPaths = 16;
+  std::vector<std::string> paths;
+  for (const Node path : argument_parts(arguments, {"value", "path"}, "string_literal"_id))
+    if (paths.size() < kMaxPaths) paths.emplace_back(unquoted(path));
+  if (!paths.empty()) return paths;
+  const std::vector<Node> names = argument_parts(arguments, {"value", "path"}, "identifier"_id);
+  return {names.empty() ? "" : "<" + std::string(names.back().text()) + ">"};
+}
+
+std::string join_route(std::string_view prefix, std::string_view path) {
+  std::string route;
+  for (const std::string_view part : {prefix, path}) {
+    if (part.empty()) continue;
+    if (route.ends_with('/')) route.pop_back();
+    route.append(part.starts_with('/') ? "" : "/").append(part);
+  }
+  return route.empty() ? "/" : route;
+}
+
+}  // namespace
+
+Language jvm_language(Language language) {
+  language.family = "jvm";
+  language.implicit_packages.emplace_back("java.lang");
+  language.implicit_self = true;
+  language.root_type = "Object";
+  language.overloads = true;
+  language.conversions = {{"byte", {"short", "int", "long", "float", "double", "Byte", "Number"}},
+                          {"short", {"int", "long", "float", "double", "Short", "Number"}},
+                          {"char", {"int", "long", "float", "double", "Character"}},
+                          {"int", {"long", "float", "double", "Integer", "Number"}},
+                          {"long", {"float", "double", "Long", "Number"}},
+                          {"float", {"double", "Float", "Number"}},
+                          {"double", {"Double", "Number"}},
+                          {"boolean", {"Boolean"}}};
+  language.promotions = {"byte", "short", "char", "int", "long", "float", "double", "String"};
+  return language;
+}
+
+std::string accessor_name(std::string_view verb, std::string_view property) {
+  std::string name = std::string(verb).append(property);
+  if (!property.empty()) name[verb.size()] = static_cast<char>(std::toupper(static_cast<unsigned char>(property[0])));
+  return name;
+}
+
+bool Jvm::has(const Annotations& annotations, std::initializer_list<std::string_view> names) {
+  return std::any_of(annotations.begin(), annotations.end(),
+                     [&](const Annotation& annotation) { return is_one_of(annotation.name, names); });
+}
+
+unsigned Jvm::test_marks(const Annotations& annotations) {
+  return has(annotations, {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
+             ? Symbol::test
+             : 0;
+}
+
+std::vector<std::string> Jvm::route_prefixes(const Annotations& annotations) {
+  // A declarative client has the same annotations as the controller that it calls.
+  if (has(annotations, {"FeignClient"})) return {};
+  for (const Annotation& annotation : annotations)
+    if (annotation.name == "RequestMapping") return mapped_paths(annotation.arguments);
+  return {""};
+}
+
+void Jvm::add_routes(const std::vector<std::string>& prefixes, const Annotations& annotations,
+                     std::string_view handler) {
+  constexpr std::string_view kEnding = "Mapping";
+  for (const auto& [annotation, node, arguments] : annotations) {
+    if (!annotation.ends_with(kEnding)) continue;
+    const std::string_view verb = annotation.substr(0, annotation.size() - kEnding.size());
+    std::vector<std::string_view> verbs;
+    if (is_one_of(verb, {"Get", "Post", "Put", "Patch", "Delete"})) verbs.push_back(verb);
+    if (verb == "Request") {
+      for (const Node word : argument_parts(arguments, {"method"}, "identifier"_id))
+        if (is_one_of(word.text(), {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"}))
+          verbs.push_back(word.text());
+      if (verbs.empty()) verbs.emplace_back("ANY");
+    }
+    for (const std::string& path : mapped_paths(arguments))
+      for (const std::string& prefix : prefixes)
+        for (const std::string_view one : verbs) add_route(one, join_route(prefix, path), handler, node);
+  }
+}
+
+std::string Jvm::dotted(Node path) {
+  std::vector<Node> parts;
+  collect_texts(path, "identifier"_id, parts);
+  std::string name;
+  for (const Node part : parts) name.append(name.empty() ? "" : ".").append(part.text());
+  return name;
+}
+
+void Jvm::import(Node at, std::string_view specifier, std::string_view local_name) {
+  // Only the resolver can tell where the package ends and the types begin.
+  ExprId target = package("");
+  const std::vector<std::string_view> parts = split(specifier, '.');
+  const bool is_wildcard = local_name == "*";
+  for (const std::string_view& part : parts)
+    target = member(target, part, is_wildcard || &part != &parts.back() ? Space::type : Space::value);
+  depend(target, at, specifier);
+  if (is_wildcard) {
+    import_all(target);
+  } else if (!parts.empty()) {
+    import_as(local_name.empty() ? parts.back() : local_name, target);
+  }
+}
+
+DefId Jvm::generate(const Definition& definition, ExprId result, const Exprs& parameters) {
+  const DefId id = define(definition, result, ExprId::unknown);
+  const Scope inside = enter(id);
+  for (const ExprId parameter : parameters) add_parameter({.type = parameter});
+  return id;
+}
+
+void Jvm::complete_enum(DefId type) {
+  add_base(type, apply(builtin("java.lang.Enum"), {def(type)}));
+  generate({.kind = Kind::method, .text = "values", .flags = Def::is_static}, pointer(def(type)));
+  generate({.kind = Kind::method, .text = "valueOf", .flags = Def::is_static}, def(type), {string()});
+}
+
+ExprId Jvm::string() {
+  if (string_ == ExprId::unknown) string_ = literal("java.lang.String");
+  return string_;
+}
+
+}  // namespace pmm

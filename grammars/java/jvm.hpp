@@ -1,0 +1,53 @@
+// What Java and Kotlin share: packages, the basic types, and the annotations of JUnit and Spring.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/extractor.hpp"
+
+namespace pmm {
+
+/// Fills in what the two languages must agree on to call each other.
+Language jvm_language(Language language);
+
+class Jvm : public Extractor {
+ public:
+  using Extractor::Extractor;
+
+ protected:
+  struct Annotation {
+    std::string_view name;  ///< Without its package.
+    Node node;
+    Node arguments;
+  };
+  using Annotations = std::vector<Annotation>;
+
+  static bool has(const Annotations& annotations, std::initializer_list<std::string_view> names);
+  /// `Symbol::test` if JUnit or TestNG runs a method that has these.
+  static unsigned test_marks(const Annotations& annotations);
+  /// The paths that a controller with these annotations puts before those of its methods.
+  static std::vector<std::string> route_prefixes(const Annotations& annotations);
+  void add_routes(const std::vector<std::string>& prefixes, const Annotations& annotations, std::string_view handler);
+
+  /// The dotted name that the identifiers under `path` spell, whatever stands between them.
+  static std::string dotted(Node path);
+  /// Records `import a.b.C`, `import a.b.C as D` or, given `*` as the local name, `import a.b.*`.
+  void import(Node at, std::string_view specifier, std::string_view local_name);
+  /// Gives an enum, which is the current scope, the base and the methods that the compiler does.
+  void complete_enum(DefId type);
+  /// Defines a method of the current scope that the compiler or an annotation processor writes.
+  DefId generate(const Definition& definition, ExprId result, const Exprs& parameters = {});
+
+  ExprId string();
+  /// A value of a primitive type.
+  ExprId primitive(std::string_view type) { return literal(type); }
+
+ private:
+  ExprId string_{};
+};
+
+/// `getName`, given `get` and `name`.
+std::string accessor_name(std::string_view verb, std::string_view property);
+
+}  // namespace pmm
