@@ -42,7 +42,7 @@ void label(Extraction& extraction, const Language& language) {
 }
 
 /// `observe` sees the tree of a file that is not skipped.
-Reading read_observed(Source source, const std::function<void(const Syntax&)>& observe) {
+Extracted read_observed(Source source, const std::function<void(const Syntax&)>& observe) {
   if (const Skip reason = reason_to_skip(source.text); reason != Skip::none) return skip_source(source.path, reason);
   const Language* language = language_for(source.path);
   if (language->dialect != nullptr) {
@@ -56,7 +56,7 @@ Reading read_observed(Source source, const std::function<void(const Syntax&)>& o
     source.text = prepared;
   }
 
-  Reading reading;
+  Extracted reading;
   if (language->grammar == nullptr) {
     reading.extraction = language->extract(*language, source, nullptr);
   } else {
@@ -127,11 +127,11 @@ const Language* language_for(std::string_view path) {
 
 bool is_indexed(std::string_view path) { return language_for(path) != nullptr; }
 
-Reading read_source(Source source) { return read_observed(source, {}); }
+Extracted read_source(Source source) { return read_observed(source, {}); }
 
-Reading skip_source(std::string_view path, Skip reason) {
+Extracted skip_source(std::string_view path, Skip reason) {
   const Language& language = *language_for(path);
-  Reading reading{Extractor::run<Extractor>(language, {path, ""}, nullptr), reason};
+  Extracted reading{Extractor::run<Extractor>(language, {path, ""}, nullptr), reason};
   label(reading.extraction, language);
   return reading;
 }
@@ -160,7 +160,7 @@ std::string_view language_of(std::string_view path) {
 std::optional<Inspection> inspect(std::string_view path, std::string_view source) {
   if (language_of(path).empty()) return std::nullopt;
   std::vector<Span> tokens;
-  Reading reading = read_observed({path, source}, [&](const Syntax& syntax) {
+  Extracted reading = read_observed({path, source}, [&](const Syntax& syntax) {
     const std::span<const FlatNode> nodes = syntax.nodes();
     for (std::size_t at = 0; at < nodes.size();) {
       const FlatNode& node = nodes[at];

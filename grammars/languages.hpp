@@ -33,14 +33,14 @@ const Language* language_for(std::string_view path);
 /// The largest generated sources that we know of have 24 MB.
 constexpr std::size_t kMaxSourceBytes = 32 << 20;
 
-struct Reading {
+struct Extracted {
   Extraction extraction;  ///< With no definitions, if the file was skipped.
   Skip skipped = Skip::none;
 };
 
 /// The path must be one that `is_indexed`.
-Reading read_source(Source source);
-Reading skip_source(std::string_view path, Skip reason);
+Extracted read_source(Source source);
+Extracted skip_source(std::string_view path, Skip reason);
 
 /// The descriptions of a family's standard library, from `grammars/preludes/FAMILY/`.
 /// Their paths start with a `/`, as no project's do.

@@ -76,7 +76,7 @@ std::vector<Input> inputs_of(const Tree& tree) {
 /// About two files to a bucket keeps a bucket within a few pages.
 std::uint32_t bucket_bits_for(std::size_t files) { return std::clamp<std::uint32_t>(std::bit_width(files), 3, 15) - 2; }
 
-void describe(Row& row, const Reading& reading) {
+void describe(Row& row, const Extracted& reading) {
   const Outline& outline = reading.extraction.outline;
   row.skipped = reading.skipped;
   row.lines = outline.symbols.front().end_line;
@@ -145,7 +145,7 @@ class Update {
     std::vector<PostingChange> names(changes_.size());
     each("parsing", changes_.size(), 1, [&](std::size_t item, std::size_t) {
       Change& change = changes_[item];
-      std::optional<Reading> reading = change.input != nullptr ? read(change) : Reading();
+      std::optional<Extracted> reading = change.input != nullptr ? read(change) : Extracted();
       if (!reading) return;
       change.is_rewritten = true;
       Extraction before;
@@ -171,7 +171,7 @@ class Update {
   }
 
   /// Nothing if only the stamp differs.
-  std::optional<Reading> read(const Change& change) {
+  std::optional<Extracted> read(const Change& change) {
     const Input& input = *change.input;
     Row& row = table_.rows[change.id];
     row.stamp = input.stamp;
@@ -186,8 +186,9 @@ class Update {
     const Hash content = text ? hash_of(*text) : input.size;
     if (!change.is_new && content == row.content) return std::nullopt;
     row.content = content;
-    Reading reading = text ? read_source({input.path, *text})
-                           : skip_source(input.path, input.size > kMaxSourceBytes ? Skip::oversized : Skip::unreadable);
+    Extracted reading =
+        text ? read_source({input.path, *text})
+             : skip_source(input.path, input.size > kMaxSourceBytes ? Skip::oversized : Skip::unreadable);
     describe(row, reading);
     return reading;
   }

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "support/embedded.hpp"
+#include "support/fault.hpp"
 #include "support/hash.hpp"
 
 namespace pmm {
@@ -104,17 +105,23 @@ struct Store::State {
     return true;
   }
 
+  [[noreturn]] void fail_damaged() const { throw Damaged(fmt::format("{} is damaged", path->native())); }
+
   std::optional<std::string_view> read(std::string_view key) const {
-    MDB_val name = value_of(key);
-    MDB_val value{};
-    const int code = mdb_get(snapshot, table, &name, &value);
-    if (code == MDB_NOTFOUND) return std::nullopt;
-    if (code == 0 && value.mv_size >= sizeof(Hash)) {
-      const std::string_view record(static_cast<const char*>(value.mv_data), value.mv_size - sizeof(Hash));
-      const Hash expected = checksum(key, record);
-      if (std::memcmp(record.data() + record.size(), &expected, sizeof expected) == 0) return record;
-    }
-    throw Damaged(fmt::format("{} is damaged", path->native()));
+    std::optional<std::string_view> record;
+    bool is_sound = false;
+    const auto fetch = [&] {
+      MDB_val name = value_of(key);
+      MDB_val value{};
+      const int code = mdb_get(snapshot, table, &name, &value);
+      is_sound = code == MDB_NOTFOUND;
+      if (code != 0 || value.mv_size < sizeof(Hash)) return;
+      record.emplace(static_cast<const char*>(value.mv_data), value.mv_size - sizeof(Hash));
+      const Hash expected = checksum(key, *record);
+      is_sound = std::memcmp(record->data() + record->size(), &expected, sizeof expected) == 0;
+    };
+    if (!survives(std::ref(fetch)) || !is_sound) fail_damaged();
+    return record;
   }
 
   int write(MDB_txn* transaction, std::string_view key, const std::optional<std::string>& record) const {
@@ -216,8 +223,14 @@ bool Store::commit() {
     for (const auto& [key, record] : state.writes) needed += 2 * (key.size() + (record ? record->size() : 0) + 64);
     const bool cleared = state.cleared;
     state.release();
-    saved = mdb_env_set_mapsize(state.environment, (needed / kMapBytes + 1) * kMapBytes) == 0 && state.write_all() == 0;
-    if (!state.read_latest()) throw Damaged(fmt::format("{} is damaged", state.path->native()));
+    int code = mdb_env_set_mapsize(state.environment, (needed / kMapBytes + 1) * kMapBytes);
+    if (code == 0 && !survives([&] { code = state.write_all(); })) {
+      // LMDB was left in mid-step, so it cannot be trusted even to close.
+      state.environment = nullptr;
+      state.fail_damaged();
+    }
+    if (code == MDB_CORRUPTED || code == MDB_PAGE_NOTFOUND || !state.read_latest()) state.fail_damaged();
+    saved = code == 0;
     if (saved) {
       state.writes.clear();
     } else {
