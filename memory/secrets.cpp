@@ -25,7 +25,7 @@ bool is_placeholder(std::string_view value) {
   static const RE2 kPlaceholder(
       R"(\$[A-Za-z_]\w*|\$[{(].*|[<\[{].*[>\]}]|\{\{.*|%\w+%|%[(s].*|[xX*#._0-]+|.*(?:\*\*\*|\.\.\.|[xX]{5}).*)"
       R"(|(?:op|vault|keychain|env|file|arn|ssm):.*|(?:https?://|~/|\.\.?/|/[a-z]+/).*)"
-      R"(|(?i:.*(?:your[-_]|placeholder|redacted|changeme|change[-_]me|dummy|[-_]here\b).*))"
+      R"(|(?i:.*(?:your[-_]|your(?:strong|pass|secret)|placeholder|redacted|changeme|change[-_]me|dummy|[-_]here\b).*))"
       R"(|(?i:(?:my|the|a|some|test|fake|example)?[-_]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[-_]?)?key)))"
       R"(|(?i:true|false|null|none|nil|required|optional|string|test|example|postgres|root|admin|guest|user))");
   return RE2::FullMatch(value, kPlaceholder);
@@ -35,7 +35,7 @@ bool is_placeholder(std::string_view value) {
 bool is_name(std::string_view value) {
   static const RE2 kName(
       R"([A-Z]+\d{0,2}(?:_[A-Z0-9]{1,16})+|[A-Za-z_][\w.:]*(?:\(.*|\[.*[\]"']|\[|<.*>)|[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]+\d?)+)"
-      R"(|[\w.-]+(?:/[a-z_.-]+\d?)+/?|\d+-[a-z]+|v?\d+(?:[.-]\d+)+)"
+      R"(|[a-z]+(?:_[a-z]+\d{0,2}){2,}|[\w.-]+(?:/[a-z_.-]+\d?)+/?|\d+-[a-z]+|v?\d+(?:[.-]\d+)+)"
       R"(|(?i:(?:sha|md|aes|rsa|base|utf|pbkdf|argon|[hre]s|ed|oauth|u?int|[uif])-?\d+(?:i?d)?(?:-[a-z\d]+)*))");
   return RE2::FullMatch(value, kName);
 }
@@ -56,7 +56,7 @@ bool is_random(std::string_view value) {
 
 /// Whether a person could have chosen the value as a password, and would not have written it as a word.
 bool is_password(std::string_view value) {
-  const bool has_symbol = value.find_first_of("!@#$%^&*+") < value.size();
+  const bool has_symbol = value.find_first_of("!@#$%^&") < value.size();
   return value.size() >= 6 && !is_name(value) && (has(value, is_digit) || (has_symbol && has(value, is_letter)));
 }
 
@@ -149,12 +149,12 @@ bool is_literal_token(std::string_view value) { return is_random(value) && is_li
 // What joins a name to its value: `"name": "`, `name = `, `name for staging is `, `名字是`.
 #define PMM_IS                                                              \
   R"(["'`*\\]{0,3}(?:(?: (?:for|of|on|to|in|at)(?: [^\s=:]{1,40}){1,5}?)?)" \
-  R"((?:[ \t]*(?::=|=>|[:=]|：|是|为|改成|改为|设为)|(?: is| was)(?: now| still| set to)?[: ])| )[ \t]*["'`*\\“「]{0,3})"
+  R"((?:[ \t]*(?::=|=>|[:=]|：|是|为|改成|改为|设为)|(?: is| was)(?: now| still| set to)?[: ])| )[ \t*]*["'`\\“「]{0,3})"
 
 void find_passwords(std::string_view text, std::vector<Secret>& found) {
   static const RE2 kStated(R"((?:(?i:pass(?:word|wd|phrase|code)|(?:\b|_)pwd|_pass))" PMM_IS
                            R"(|(?:密码|口令)(?:)" PMM_IS
-                           R"()?)([!#-&*+0-9@-Z^_a-z][!#-&(*+\--:<-\[\]-_a-~]{0,200}[!#-&*+/-9=@-Z^_a-z]))");
+                           R"()?)([!#-&*+0-9@-Z^_a-z][!#-&(*+\--:<-\[\]-_a-~]{0,200}[!#-&+/-9=@-Z^_a-z]))");
   static const RE2 kQuoted(
       R"((?i:pass(?:word|wd|phrase))\\?["']?[ \t]*(?::=|=>|[:=])[ \t]*\\?["']([^\s"'\\]{6,200})\\?["'])");
   static const RE2 kVariable(R"((?:PASS(?:WORD|WD|PHRASE)|--password)=([^\s"'`\\;&,)]{6,200}))");

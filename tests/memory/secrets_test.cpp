@@ -35,6 +35,7 @@ TEST_CASE("values are known by the name they are given", "[secrets][gate]") {
   expect_masked("The staging password is ", "hunter2", ".");
   expect_masked("the password for the staging database is `", "Tr0ub4dor&3", "`");
   expect_masked("测试库的密码是", "Abc@12345", "，不要外传");
+  expect_masked("**Password:** **", "hunter22", "**");
   expect_masked("password: ", "!Winter2031");
   expect_masked("DB_PASSWORD=", "swordfish", " make run");
   expect_masked(R"({"password": ")", "swordfish", R"("})");
@@ -74,6 +75,8 @@ TEST_CASE("talk of secrets is not a secret", "[secrets][gate]") {
            "Fixed in 3419113b48e034fdcf8fa6bd3be3da7b3d0d758f",
            "密码长度至少 12 位，令牌 30 分钟过期",
            "password: [secret]",
+           "**Password handling** comes first",
+           "length.password = password_utf16_units",
        }) {
     CHECK(mask_secrets(text) == text);
   }
