@@ -9,7 +9,7 @@
 #include "query/purpose.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 namespace {
 
 constexpr std::size_t kMostNames = 24;
@@ -130,4 +130,4 @@ bool Candidate::is_name(const Keyword& keyword) const {
   return std::any_of(names.begin(), names.end(), [&](const Name& name) { return lies_in(keyword.text, name.text); });
 }
 
-}  // namespace pmm
+}  // namespace pmm::gate

@@ -8,7 +8,9 @@
 #include "index/project.hpp"
 #include "memory/search/keywords.hpp"
 
-namespace pmm {
+namespace pmm::gate {
+
+using namespace search;
 
 /// Whether one view lies within another of the same text.
 inline bool lies_in(std::string_view part, std::string_view whole) {
@@ -39,4 +41,4 @@ struct Candidate {
 
 std::vector<std::string_view> sentences_of(std::string_view text);
 
-}  // namespace pmm
+}  // namespace pmm::gate

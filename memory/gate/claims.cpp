@@ -9,7 +9,7 @@
 #include "query/sources.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 namespace {
 
 constexpr unsigned kCallSteps = 3;
@@ -251,4 +251,4 @@ std::vector<Claim> check_claims(Project& project, const Candidate& candidate) {
   return Checker(project, candidate).check();
 }
 
-}  // namespace pmm
+}  // namespace pmm::gate

@@ -7,7 +7,7 @@
 #include "memory/gate/candidate.hpp"
 #include "memory/gate/cold_test.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 
 /// A statement that the code settles, one way or the other.
 struct Claim {
@@ -18,4 +18,4 @@ struct Claim {
 /// Who calls, extends or imports what, where something is defined, and the value of a constant or default.
 std::vector<Claim> check_claims(Project& project, const Candidate& candidate);
 
-}  // namespace pmm
+}  // namespace pmm::gate

@@ -11,7 +11,7 @@
 #include "query/purpose.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 namespace {
 
 constexpr std::size_t kHitsPerGenre = 30;
@@ -301,4 +301,4 @@ Evidence weigh_evidence(Project& project, const Corpus& corpus, const Candidate&
   return Scale(project, corpus, candidate, search, own_file).weigh();
 }
 
-}  // namespace pmm
+}  // namespace pmm::gate

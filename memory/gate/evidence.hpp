@@ -9,7 +9,7 @@
 #include "memory/search/corpus.hpp"
 #include "memory/search/search.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 
 struct Evidence {
   bool derivable = false;       ///< Every clause of any weight is told.
@@ -21,4 +21,4 @@ struct Evidence {
 Evidence weigh_evidence(Project& project, const Corpus& corpus, const Candidate& candidate, const Search& search,
                         std::string_view own_file = {});
 
-}  // namespace pmm
+}  // namespace pmm::gate

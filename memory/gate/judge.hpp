@@ -4,11 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "memory/gate/candidate.hpp"
 #include "memory/gate/cold_test.hpp"
 #include "memory/search/corpus.hpp"
 #include "memory/search/note_index.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 
 /// Fails on a text that cannot be a note. A verdict means that it holds a secret, and must go no further.
 std::optional<ColdTest> screen(std::string_view text);
@@ -19,4 +20,4 @@ ColdTest judge(Project& project, const Corpus& corpus, const NoteIndex* notes, s
 
 ExistingNote existing_note(const NoteIndex& notes, PassageId passage);
 
-}  // namespace pmm
+}  // namespace pmm::gate

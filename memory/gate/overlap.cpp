@@ -5,7 +5,7 @@
 
 #include "memory/gate/wording.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 namespace {
 
 constexpr std::size_t kHits = 12;
@@ -82,4 +82,4 @@ std::optional<Overlap> closest_note(const NoteIndex& notes, const Candidate& can
   return closest;
 }
 
-}  // namespace pmm
+}  // namespace pmm::gate

@@ -7,7 +7,7 @@
 #include "memory/search/note_index.hpp"
 #include "memory/search/search.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 
 struct Overlap {
   PassageId note = 0;
@@ -20,4 +20,4 @@ struct Overlap {
 std::optional<Overlap> closest_note(const NoteIndex& notes, const Candidate& candidate, const TextIndex& corpus,
                                     const Search& in_corpus);
 
-}  // namespace pmm
+}  // namespace pmm::gate

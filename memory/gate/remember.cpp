@@ -13,6 +13,8 @@
 namespace pmm {
 namespace {
 
+using namespace gate;
+
 constexpr std::size_t kNameBytes = 40;
 constexpr std::size_t kDescriptionBytes = 150;
 constexpr std::size_t kLoadedIndexLines = 200;

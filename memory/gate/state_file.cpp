@@ -5,7 +5,7 @@
 #include "memory/gate/remember.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 namespace {
 
 struct Section {
@@ -29,12 +29,6 @@ StateEdit spliced(std::string_view source, Span replaced, std::string_view lead,
 }
 
 }  // namespace
-
-std::vector<std::string> state_sections() {
-  std::vector<std::string> names;
-  for (const Section& section : kSections) names.emplace_back(section.name);
-  return names;
-}
 
 StateEdit with_entry(std::string_view source, std::string_view section, std::string_view entry) {
   const Section* wanted =
@@ -63,4 +57,10 @@ StateEdit with_entry_replaced(std::string_view source, std::uint32_t line, std::
   fail("no entry of current-state.md starts at line {}", line);
 }
 
-}  // namespace pmm
+}  // namespace pmm::gate
+
+std::vector<std::string> pmm::state_sections() {
+  std::vector<std::string> names;
+  for (const gate::Section& section : gate::kSections) names.emplace_back(section.name);
+  return names;
+}

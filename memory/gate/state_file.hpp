@@ -6,7 +6,7 @@
 
 #include "memory/documents.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 
 struct StateEdit {
   std::string text;
@@ -18,4 +18,4 @@ StateEdit with_entry(std::string_view source, std::string_view section, std::str
 /// Puts the entry in the place of the one that starts at `line`.
 StateEdit with_entry_replaced(std::string_view source, std::uint32_t line, std::string_view entry);
 
-}  // namespace pmm
+}  // namespace pmm::gate

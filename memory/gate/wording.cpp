@@ -7,7 +7,7 @@
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 namespace {
 
 /// The first match, if any.
@@ -127,7 +127,7 @@ std::optional<Reason> find_generic(const Candidate& candidate) {
   static const RE2 kUniversal(
       R"(\b(?:(?:good|best|bad) (?:practice|idea|habit)|in general|generally|rule of thumb|maintainab\w+|readab\w+)"
       R"(|(?:easier|harder) to (?:read|review|maintain|test|understand|debug|reason))"
-      R"(|in (?:modern )?(?:python|go|rust|java|javascript|typescript|ruby|php|swift|kotlin|c|c\+\+|c#|bash|sql)(?:[,.]| code))"
+      R"(|in (?:modern )?(?:python|go|rust|java|javascript|typescript|ruby|php|swift|kotlin|c|c\+\+|c#|bash|sql)(?:[,.]| code)))"
       R"(|最佳实践|好习惯|可维护|可读性|一般来说)");
   static const RE2 kParticular(R"(\b(?:we|our|us|here|this (?:repo|project|code)\w*|tried)\b|\d\d|我们|这里|本项目)");
 
@@ -180,4 +180,4 @@ std::string_view state_section_for(std::string_view text) {
   return find(prose, kPhase).empty() ? "" : "phase";
 }
 
-}  // namespace pmm
+}  // namespace pmm::gate

@@ -7,7 +7,7 @@
 #include "memory/gate/candidate.hpp"
 #include "memory/gate/cold_test.hpp"
 
-namespace pmm {
+namespace pmm::gate {
 
 /// A progress report, a plan or a bug just fixed, with no lesson drawn from it.
 std::optional<Reason> find_transient(const Candidate& candidate);
@@ -23,4 +23,4 @@ bool tells_history(std::string_view text);
 /// The section of `current-state.md` for a fact that is expected to end; empty for a lasting one.
 std::string_view state_section_for(std::string_view text);
 
-}  // namespace pmm
+}  // namespace pmm::gate

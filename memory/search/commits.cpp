@@ -10,7 +10,7 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 constexpr int kRecentCommits = 200;        // How far behind HEAD the bulk ends when it is chosen.
@@ -113,4 +113,4 @@ std::vector<Passage> cut_commits(const CommitRange& range, Stemmer& stemmer, con
   return passages;
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -7,7 +7,7 @@
 #include "index/project.hpp"
 #include "memory/search/text_index.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 struct CommitRange {
   fs::path repository;
@@ -29,4 +29,4 @@ struct CommitText {
   static void fields(auto& self, auto& io) { io(self.hash, self.text); }
 };
 
-}  // namespace pmm
+}  // namespace pmm::search

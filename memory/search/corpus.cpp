@@ -11,7 +11,7 @@
 #include "support/bytes.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 // Larger ones are data or generated.
@@ -117,4 +117,4 @@ PassageRange Corpus::definition(SymbolId id) const {
   return range;
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -11,7 +11,7 @@
 #include "memory/search/commits.hpp"
 #include "memory/search/text_index.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 struct Excerpt {
   std::string file;
@@ -53,4 +53,4 @@ class Corpus {
   std::optional<TextIndex> index_;
 };
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -8,7 +8,7 @@
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 constexpr float kSynonym = 0.75F;
@@ -177,4 +177,4 @@ std::vector<Term> sorted_terms(std::string_view text) {
   return terms;
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

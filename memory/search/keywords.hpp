@@ -7,7 +7,7 @@
 
 #include "engine/words.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 /// The sections of `templates/lexicon/words.txt`, and then the words that it lacks.
 enum class Register : std::uint8_t { filler, plain, common, beyond, unlisted };
@@ -37,4 +37,4 @@ std::vector<Keyword> keywords_of(std::string_view text);
 float strength_in(const Keyword& keyword, const std::vector<Term>& terms);
 std::vector<Term> sorted_terms(std::string_view text);
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace pmm {
+namespace pmm::search {
 
 std::unordered_map<SymbolId, Reach> reached_from(const Graph& graph, std::span<const SymbolId> origins,
                                                  std::initializer_list<EdgeKind> kinds, unsigned steps) {
@@ -31,4 +31,4 @@ std::unordered_map<SymbolId, Reach> reached_from(const Graph& graph, std::span<c
   return reached;
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

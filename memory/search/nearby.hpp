@@ -7,7 +7,7 @@
 
 #include "index/graph.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 struct Reach {
   unsigned steps = 0;
@@ -20,4 +20,4 @@ struct Reach {
 std::unordered_map<SymbolId, Reach> reached_from(const Graph& graph, std::span<const SymbolId> origins,
                                                  std::initializer_list<EdgeKind> kinds, unsigned steps);
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -4,7 +4,7 @@
 #include "support/bytes.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 std::vector<Source> sources_of(std::span<const DocumentFile> documents) {
@@ -57,4 +57,4 @@ std::string note_name(const DocumentFile& document) {
   return document.role == DocumentRole::memory ? fs::path(document.doc).stem().string() : "";
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -8,7 +8,7 @@
 #include "memory/documents.hpp"
 #include "memory/search/text_index.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 struct IndexedNote {
   Note note;         ///< With secrets masked.
@@ -35,4 +35,4 @@ class NoteIndex {
 /// The name of a note that has a file of its own, as `remember --update` and `forget` take it; otherwise empty.
 std::string note_name(const DocumentFile& document);
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 constexpr std::size_t kPassageBytes = 400;  // A passage ends at the first line end past this.
@@ -204,4 +204,4 @@ std::vector<Passage> cut_text(std::string_view text, std::string_view title, Gen
   return cutter.finish();
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -7,7 +7,7 @@
 
 #include "memory/search/text_index.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 /// `docs` or `manifest` for a file that people read to learn about a project and that is not source code.
 /// Nothing for data, lock files and the places where credentials are kept.
@@ -18,4 +18,4 @@ std::vector<Passage> cut_source(std::string_view text, const Outline& outline, S
 /// Paragraphs, each with the title. In docs, list items too, each with its heading.
 std::vector<Passage> cut_text(std::string_view text, std::string_view title, Genre genre, Stemmer& stemmer);
 
-}  // namespace pmm
+}  // namespace pmm::search

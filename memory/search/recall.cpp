@@ -14,6 +14,8 @@
 namespace pmm {
 namespace {
 
+using namespace search;
+
 // Scores, where the best match by words has 1.
 constexpr double kOnSubject = 2;
 constexpr double kOnItsOwner = 1.2;  // The type or file that holds it.

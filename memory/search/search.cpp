@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 // BM25's two constants: how soon repeats stop counting, and how much length counts.
@@ -87,4 +87,4 @@ void keep_best(std::vector<Hit>& hits, std::size_t count) {
   hits.erase(end, hits.end());
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -7,7 +7,7 @@
 #include "memory/search/keywords.hpp"
 #include "memory/search/text_index.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 struct Hit {
   PassageId passage = 0;
@@ -45,4 +45,4 @@ class Search {
 /// Keeps the `count` best, in order. Ties go to the earlier passage.
 void keep_best(std::vector<Hit>& hits, std::size_t count);
 
-}  // namespace pmm
+}  // namespace pmm::search

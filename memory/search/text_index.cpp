@@ -10,7 +10,7 @@
 #include "support/bytes.hpp"
 #include "support/parallel.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 using Catalogue = TextIndex::Catalogue;
@@ -313,4 +313,4 @@ const Place& TextIndex::place(PassageId id) const {
   return page->second.at(number % kPagePlaces);
 }
 
-}  // namespace pmm
+}  // namespace pmm::search

@@ -17,7 +17,7 @@
 #include "index/store.hpp"
 #include "support/hash.hpp"
 
-namespace pmm {
+namespace pmm::search {
 
 /// Passages are numbered through the sources, in order.
 using PassageId = std::uint32_t;
@@ -110,4 +110,4 @@ class TextIndex {
   mutable std::map<std::string, std::vector<Place>> pages_;
 };
 
-}  // namespace pmm
+}  // namespace pmm::search

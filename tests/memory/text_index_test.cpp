@@ -7,7 +7,7 @@
 #include "harness/catch.hpp"
 #include "memory/search/passages.hpp"
 
-namespace pmm {
+namespace pmm::search {
 namespace {
 
 std::vector<Term> terms(std::string_view text) {
@@ -88,4 +88,4 @@ TEST_CASE("a refreshed text index equals a new one, and reads little", "[gate]")
   CHECK(reads < 5 * kEdits);
 }
 
-}  // namespace pmm
+}  // namespace pmm::search
