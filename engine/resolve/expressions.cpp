@@ -110,9 +110,11 @@ const Value* Evaluator::either(Values choices) {
       const auto same = std::find_if(kept.begin(), kept.end(), [&](const Value* other) {
         return other->sort == one->sort && (one->sort == Sort::tuple || same_type(other, one));
       });
-      if (same == kept.end() && kept.size() < kMaxChoices) kept.push_back(one);
-      // An empty list, say, tells less than a full one.
-      if (same != kept.end() && one->weight > (*same)->weight) *same = one;
+      if (same != kept.end()) {
+        if (one->weight > (*same)->weight) *same = one;  // An empty list, say, tells less than a full one.
+      } else if (kept.size() < kMaxChoices) {
+        kept.push_back(one);
+      }
     }
   }
   return kept.empty() ? nothing : kept.size() == 1 ? kept[0] : with_arguments({.sort = Sort::either}, kept);
