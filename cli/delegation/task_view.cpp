@@ -117,7 +117,7 @@ void add_report(Page& page, const GateReport& report) {
 void add_overlaps(Page& page, const Overlaps& overlaps) {
   page.list("Warning: these tasks overlap, so run them one after the other:", overlaps.pairs.size(),
             [&overlaps](std::size_t index) {
-              const Overlap& pair = overlaps.pairs[index];
+              const TaskOverlap& pair = overlaps.pairs[index];
               Lines places;
               if (!pair.symbols.empty()) places.push_back("meet at " + some_of(pair.symbols, 3));
               if (!pair.files.empty()) places.push_back("both change " + some_of(pair.files, 3));
@@ -129,7 +129,7 @@ void add_overlaps(Page& page, const Overlaps& overlaps) {
 
 void add_overlaps(Json& object, const Overlaps& overlaps) {
   Json& pairs = object["overlaps"] = Json::array();
-  for (const Overlap& pair : overlaps.pairs)
+  for (const TaskOverlap& pair : overlaps.pairs)
     pairs.push_back(
         {{"tasks", Json::array({pair.first, pair.second})}, {"symbols", pair.symbols}, {"files", pair.files}});
   object["more_overlaps"] = overlaps.has_more;

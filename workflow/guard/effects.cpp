@@ -105,6 +105,7 @@ class ArgumentReader {
     if (is_listed(program_, "tee touch truncate"))
       return add_all(Action::write, Options(arguments_, "-s -d -r -t").operands);
     if (is_listed(program_, "grep egrep fgrep rg ag sed awk gawk jq perl")) return filter();
+    if (program_ == "patch") return add(Action::write, "*");
     if (program_ == "find") return find();
     if (program_ == "git") return git();
     // These take text, or look at a file without opening it.

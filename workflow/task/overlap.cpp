@@ -113,8 +113,8 @@ class Claims {
   std::map<std::string, std::vector<std::size_t>> files_;
 };
 
-Overlap describe(const Graph& graph, const Task& first, const Task& second, Claims::Meeting meeting) {
-  Overlap overlap{.first = first.id, .second = second.id, .files = std::move(meeting.files)};
+TaskOverlap describe(const Graph& graph, const Task& first, const Task& second, Claims::Meeting meeting) {
+  TaskOverlap overlap{.first = first.id, .second = second.id, .files = std::move(meeting.files)};
   std::stable_sort(meeting.symbols.begin(), meeting.symbols.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
   for (const auto& [steps, id] : meeting.symbols)

@@ -15,7 +15,7 @@ namespace pmm {
 /// With no such limit, every two tasks would meet at `main`.
 constexpr std::size_t kOverlapSteps = 4;
 
-struct Overlap {
+struct TaskOverlap {
   std::string first;
   std::string second;
   std::vector<std::string> symbols;  ///< Where the radii meet, nearest first.
@@ -23,7 +23,7 @@ struct Overlap {
 };
 
 struct Overlaps {
-  std::vector<Overlap> pairs;
+  std::vector<TaskOverlap> pairs;
   bool has_more = false;  ///< Only a few are named for each task.
   /// Tasks of which no two overlap, chosen in the order given. One without targets is not among them.
   std::vector<std::string> side_by_side;

@@ -1,11 +1,10 @@
 #include "workflow/task/task.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
 
+#include "support/glob.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -43,7 +42,7 @@ void take_description(Task& task, const Json& event) {
 }
 
 void take_by_products(Task& task, const Json& event) {
-  for (const Json& path : event.value("by_products", Json::array())) task.by_products.push_back(path);
+  for (const Json& path : event.value("by_products", Json::array())) task.by_products.insert(path.get<std::string>());
 }
 
 void end_attempt(Task& task, std::string why) {
@@ -117,21 +116,7 @@ std::string some_of(const std::vector<std::string>& items, std::size_t count) {
 }
 
 bool covers(const std::vector<std::string>& patterns, std::string_view path) {
-  const auto matches = [&](const std::string& pattern) {
-    if (pattern == "." || is_within(path, pattern)) return true;
-    if (!contains(pattern, "*") && !contains(pattern, "?")) return false;  // `app/[id].tsx` is a name.
-    const int flags = contains(pattern, "**") ? 0 : FNM_PATHNAME;
-    std::string glob = pattern;
-    // With `*` free to cross folders, `**/` must also stand for none.
-    for (std::size_t at = 0; (at = glob.find("**/")) != std::string::npos;) {
-      if (covers({std::string(glob).erase(at, 3)}, path)) return true;
-      glob.erase(at, 1);
-    }
-    for (std::string_view part = path; !part.empty(); part = folder_of(part))
-      if (::fnmatch(glob.c_str(), std::string(part).c_str(), flags) == 0) return true;
-    return false;
-  };
-  return std::any_of(patterns.begin(), patterns.end(), matches);
+  return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& one) { return covers_path(one, path); });
 }
 
 std::vector<std::string> GateReport::failed_checks() const {

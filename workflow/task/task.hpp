@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -102,7 +103,7 @@ struct Task {
   std::optional<TaskPlace> place;  ///< Once started.
   bool prepared = false;           ///< `task.setup` has run in the worktree.
   /// Files outside git that the configured commands made in the worktree, and that are nobody's work.
-  std::vector<std::string> by_products;
+  std::set<std::string> by_products;
 
   std::vector<std::string> worker;  ///< The command line that `start --run` chose.
   long stall_seconds = 0;

@@ -68,7 +68,7 @@ std::string remove_worktree(const Workspace& workspace, const Task& task, const 
     for (const std::string& path : loose.untracked)
       if (!is_cache(path)) work.push_back(path);
     for (const std::string& path : loose.ignored)
-      if (!is_cache(path) && !covers(task.by_products, path)) work.push_back(path);
+      if (!is_cache(path) && !task.by_products.contains(path)) work.push_back(path);
     if (!work.empty()) return "it holds unsaved work: " + some_of(work);
     for (const std::string& cache : loose.untracked) fs::remove(place.worktree / cache);
   }
@@ -245,10 +245,9 @@ std::vector<std::string> Loose::made_since(const Loose& earlier) const {
 }
 
 std::vector<std::string> Loose::uncommitted(const Task& task) const {
-  const std::set<std::string> by_products(task.by_products.begin(), task.by_products.end());
   std::vector<std::string> paths = modified;
   for (const std::string& path : untracked)
-    if (!is_cache(path) && !by_products.contains(path)) paths.push_back(path);
+    if (!is_cache(path) && !task.by_products.contains(path)) paths.push_back(path);
   return paths;
 }
 
