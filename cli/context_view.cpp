@@ -83,11 +83,10 @@ void add_state(Page& page, const Orientation& orientation) {
 }
 
 std::string commands_line(const Orientation& orientation) {
-  if (orientation.example.empty())
-    return "Before you grep, try `pmm map`. Notes: `pmm check`. What your edits affect: `pmm impact --diff`.";
+  if (orientation.example.empty()) return "Before you grep, try `pmm map`. The notes: `pmm recall`, `pmm check`.";
   return fmt::format(
-      "Before you grep, try `pmm map`, `pmm where {0}` or `pmm callers {0}`, with any symbol. Notes: "
-      "`pmm recall {0}`. What your edits affect, and which tests to run: `pmm impact --diff`.",
+      "Before you grep, try `pmm map`, or with any symbol `pmm callers {0}`. What a change affects, with its notes "
+      "and the tests to run: `pmm impact {0}`. All notes: `pmm recall`.",
       shell_quote(orientation.example));
 }
 

@@ -1,7 +1,152 @@
-#include "cli/command.hpp"
+// The commands that connect pmm to Claude Code.
+#include <unistd.h>
+
+#include "cli/commands/session.hpp"
+#include "cli/hook.hpp"
+#include "cli/mcp.hpp"
+#include "cli/page.hpp"
+#include "memory/places.hpp"
+#include "support/text.hpp"
+#include "workflow/session/orientation.hpp"
+#include "workflow/setup/doctor.hpp"
+#include "workflow/setup/install.hpp"
 
 namespace pmm {
 
-Commands claude_commands() { return {}; }
+namespace {
+
+Site site_of(Invocation& invocation) {
+  return invocation.arguments().has("project") ? Site::of_project(invocation.project().workspace()) : Site::of_user();
+}
+
+Reply apply(const Invocation& invocation, const SetupPlan& plan, std::string_view if_nothing, std::string_view next) {
+  const bool dry = invocation.arguments().has("dry-run");
+  if (!dry) carry_out(plan);
+  std::string text = plan.changes.empty() ? fmt::format("{}\n", if_nothing) : dry ? "Would:\n" : "Done:\n";
+  for (const std::string& change : plan.changes) text += fmt::format("  {}\n", change);
+  for (const std::string& kept : plan.kept) text += fmt::format("Kept {}.\n", kept);
+  if (!dry && !plan.changes.empty()) text += fmt::format("{}\n", next);
+
+  Json paths = Json::array();
+  for (const Step& step : plan.steps) paths.push_back(step.path.native());
+  const Json json{{"dry_run", dry}, {"changes", plan.changes}, {"kept", plan.kept}, {"paths", paths}};
+  return {.text = [text] { return text; }, .json = [json] { return Json(json); }};
+}
+
+Reply install(Invocation& invocation) {
+  const Site site = site_of(invocation);
+  return apply(invocation, plan_install(site), "Already installed.",
+               site.root ? "Commit .claude/. Each teammate with pmm then runs `pmm init` once."
+                         : "Start a new Claude Code session in a project, and type /pmm.");
+}
+
+Reply uninstall(Invocation& invocation) {
+  return apply(invocation, plan_uninstall(site_of(invocation)), "Not installed.",
+               "Notes, logs and git hooks are left as they are.");
+}
+
+Reply doctor(Invocation& invocation) {
+  std::string text;
+  Json checks = Json::array();
+  bool sound = true;
+  for (const Diagnosis& found : diagnose(invocation.project())) {
+    text += fmt::format("{:8}{:13}{}\n", to_string(found.health), found.link, found.detail);
+    if (!found.fix.empty()) text += fmt::format("{:21}fix: {}\n", "", found.fix);
+    checks.push_back(
+        {{"name", found.link}, {"status", to_string(found.health)}, {"detail", found.detail}, {"fix", found.fix}});
+    sound = sound && found.health != Diagnosis::Health::broken;
+  }
+  return {.text = [text] { return text; },
+          .json =
+              [=] {
+                return Json{{"ok", sound}, {"checks", checks}};
+              },
+          .status = sound ? 0 : 1};
+}
+
+/// The parts of the status line that concern the project. It is redrawn often, so it has a hook's deadline.
+void add_project_status(const Json& status, std::optional<int> percent, std::vector<std::string>& parts) {
+  const std::string& folder = text_at(status, "cwd");
+  Project project(Workspace::around(folder.empty() ? fs::current_path() : fs::path(folder)),
+                  {.deadline = hook_deadline()});
+  if (!is_initialised(project.workspace())) return;
+  if (percent) {
+    record_context_use(SessionLog(project.workspace(), text_at(status, "session_id")), *percent);
+    if (const long threshold = handoff_threshold(project); threshold > 0 && *percent >= threshold)
+      parts.emplace_back("time for a handoff");
+  }
+  TimelyIndex index(project);
+  const std::size_t stale = count_stale_notes(doubtful_anchors(index));
+  parts.push_back(!index.consult([] {}) ? "indexing" : stale == 0 ? "notes ok" : counted(stale, "stale note"));
+  index.catch_up();
+}
+
+Reply statusline(Invocation& /*invocation*/) {
+  const Json status =
+      parse_json(::isatty(STDIN_FILENO) != 0 ? "" : read_all(STDIN_FILENO, "the status", kMaxHookBytes));
+  std::vector<std::string> parts;
+  if (const std::string& model = text_at(status, "model.display_name"); !model.empty())
+    parts.push_back(one_line(model, 40));
+  std::optional<int> percent;
+  if (const Json& used = value_at(status, "context_window.used_percentage"); used.is_number()) {
+    percent = static_cast<int>(std::clamp(used.get<double>(), 0.0, 100.0));
+    parts.push_back(fmt::format("context {}%", *percent));
+  }
+  try {
+    if (!hooks_are_disabled()) add_project_status(status, percent, parts);
+  } catch (const std::exception&) {
+    parts.emplace_back("run pmm doctor");
+  }
+  return {.text = [parts] { return fmt::format("{}\n", fmt::join(parts, " · ")); }};
+}
+
+Reply mcp(Invocation& invocation) {
+  serve_mcp(invocation.arguments());
+  return {};
+}
+
+}  // namespace
+
+Commands claude_commands() {
+  using enum Parameter::Form;
+  const std::vector<Parameter> scope{
+      {"project", flag, "The project's .claude/, for a team to commit, instead of your own"},
+      {"dry-run", flag, "Say what would change, and change nothing"}};
+  Commands commands{
+      {"install",
+       Group::claude,
+       "Set Claude Code up: plugin, permissions and status line",
+       scope,
+       {"pmm install", "pmm install --project --dry-run"},
+       install},
+      {"uninstall", Group::claude, "Remove what install added, and no notes", scope, {"pmm uninstall"}, uninstall},
+      {"doctor",
+       Group::claude,
+       "Check each link between Claude Code and the notes, and give its fix",
+       {},
+       {"pmm doctor"},
+       doctor},
+      {"hook",
+       Group::claude,
+       "Answer the Claude Code event on standard input",
+       {},
+       {"pmm hook < event.json"},
+       [](Invocation&) { return Reply{.status = run_hook()}; }},
+      {"mcp",
+       Group::claude,
+       "Serve the queries and the memory gate over MCP, on standard input and output",
+       {},
+       {"pmm mcp"},
+       mcp},
+      {"statusline",
+       Group::claude,
+       "Print context use and stale notes, for Claude Code's status line",
+       {},
+       {"pmm statusline < status.json"},
+       statusline},
+  };
+  for (Command& command : session_commands()) commands.push_back(std::move(command));
+  return commands;
+}
 
 }  // namespace pmm

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kEdgeBytes = 1500;
 
 /// A clause carries the signal if it matches `pattern` but not `unless`.
-/// Clauses are in lower case, with ASCII punctuation. Patterns match bytes, so `.{0,9}` is three Chinese characters.
+/// Clauses are in lower case, with ASCII punctuation.
 struct Phrasing {
   Signal signal;
   const char* pattern;
@@ -43,11 +43,11 @@ constexpr std::array kEnglish{
         R"(|\b(that|this)('?s| is| was) (just |totally |completely )?(wrong|incorrect|backwards|the wrong|not (right|correct|true|how|what|the way|where))\b)"
         R"(|\bi('ve| have)? (already |just )?(told you|said (not|to|no|never|don'?t|use))\b|\bhow many times\b.*\btell\b)"
         R"(|\byou('re| are) (wrong|mistaken|not supposed|using the wrong)\b)"
-        R"(|\byou (should(n'?t| not| never)? have|were(n'?t)? supposed|keep [a-z]+ing|misunderstood|got (it|that) wrong|used the wrong|must not|can'?t (just|use|call))\b)"
-        R"(|^stop (using|adding|doing|putting|creating|writing|calling|changing|touching|making|committing|editing|mocking)\b)"
+        R"(|\byou (should(n'?t| not| never)? have|should(n'?t| not)|were(n'?t)? supposed|keep [a-z]+ing|misunderstood|got (it|that) wrong|used the wrong|must not|can'?t (just|use|call))\b)"
+        R"(|^stop [a-z]{2,}ing\b|\b(you('re)?|should|must) [^,]*, not\b)"
         R"(|^actually,? (we|our|it|that|the|this)\b|^(don'?t|do not) .* (again|any ?more)\b|^next time\b)"
         R"(|\bwe (use|call|run|keep|store|deploy)\b.*(, not| instead of| rather than)\b|^use .*, (not|never) )",
-        R"(^no[,!:-] ?(thanks|thank you|that'?s (all|fine|ok|it)|it'?s (fine|ok)|go ahead|nothing|worries|need|leave it|skip))"},
+        R"(^no[,!:-] ?(thanks|thank you|that'?s (all|fine|ok|it)|it'?s (fine|ok)|go ahead|nothing|worries|need|leave it|skip)|^stop (every|any)thing)"},
     Phrasing{
         Signal::decision,
         R"(\b(we|i|team)('ve| have| has)? (just |finally |all )?(decided|agreed|settled on|opted|chose|chosen|picked)\b)"
@@ -63,15 +63,15 @@ constexpr std::array kEnglish{
         R"(|\bwe (never|always|only (use|support|deploy|ship|allow))\b|\bwe (don'?t|do not|can'?t|cannot) (use|allow|support|commit|push|touch|upgrade|change|store|mock)\b)"
         R"(|\bwe (have|need) to (support|stay|keep|remain)\b|\b(is|are|'re)( not|n'?t| never) (allowed|permitted)\b|\b(is|are) (forbidden|banned|prohibited|mandatory)\b)"
         R"(|\b(our|the team'?s?|house|company) (rule|convention|policy|standard) (is|here)\b|^(new |one |the )?(rule|constraint|convention|policy|gotcha|heads[ -]up)( is|:|,))"
-        R"(|^(all|every|any|each) .{1,60} (must|has to|have to)\b|\b(must|has to|have to)\b.*\b(because|otherwise|or else|or (it|the|they))\b)"
+        R"(|^(all|every|any|each) [^,]+ (must|has to|have to)\b|\b(must|has to|have to)\b.*\b(because|otherwise|or else|or (it|the|they))\b)"
         R"(|^(don'?t|do not|avoid) .*(\bbecause\b|\botherwise\b|[,:-] (it|they|that)('s|'re| is| are| will| breaks?)\b)|\b(keep|bear) in mind\b)",
         R"(never ?mind|\bnever (seen|heard|had|used|got)\b|\b(always|never) (returns|fails|gets|shows|fires|runs)\b|\b(error|warning|exception)\b.*:)"},
 };
 
 constexpr std::array kChinese{
     Phrasing{Signal::request,
-             "记住|记一下|记下来|记下这|帮我记|请记|牢记|记着|(记|存|写|加)(到|进|入).{0,12}(记忆|备忘)",
-             "记住(密码|我\\b|我的登录|登录|账号|用户|上次)|(没|不|能)记住|记住.{0,30}(功能|选项|按钮)"},
+             "记住|记一下|记下来|记下这|帮我记|请记|牢记|记着|(记|存|写|加)(到|进|入).{0,4}(记忆|备忘)",
+             "记住(密码|我\\b|我的登录|登录|账号|用户|上次)|(没|不|能)记住|记住.*(功能|选项|按钮)"},
     Phrasing{Signal::preference,
              "我(个人|比较|更|一般|通常|一直|还是)*(喜欢|偏好|偏爱|习惯|倾向|不喜欢|讨厌)|我的(偏好|习惯)|^(请)?叫我"},
     Phrasing{Signal::correction,
@@ -79,16 +79,17 @@ constexpr std::array kChinese{
              "反了)|不是这样|不是这个意思"
              "|我(之前|刚才|已经|都|不是)+说(过|了)|(说|讲)(过|了)(多少|几|很多)(次|遍)|跟你说过|(别|不要)再|你(又|"
              "不应该|不该)|纠正一下|更正"
-             "|^(应该)?用.{1,40}(而不是|,不是|,不要用|,别用)|下次(要|别|不要|记得|先)"},
-    Phrasing{Signal::decision,
-             "(我们?|团队|大家|已经?|最终|最后|^)(决定|敲定|商定|约定|定了|确定(用|使用|采用))|就这么定|定下来"
-             "|(以后|今后|往后|从现在(开始|起)|从今).{0,45}(都|一律|统一|不要|别|不再|只|必须|要|请|用)|(我们|项目|"
-             "团队).{0,12}(改用|统一|不再|弃用|只用|不用|采用)",
-             "(完成|成功|结束|登录|点击|启动|加载|提交|改完|做完|升级)了?以后"},
+             "|^(应该)?用.+(而不是|,不是|,不要用|,别用)|下次(要|别|不要|记得|先)"},
+    Phrasing{
+        Signal::decision,
+        "(我们?|团队|大家|已经?|最终|最后|^)(决定|敲定|商定|约定|定了|确定(用|使用|采用))|就这么定|定下来"
+        "|(以后|今后|往后|从现在(开始|起)|从今)[^,]*,?[^,]*(都|一律|统一|不要|别|不再|只|必须|要|请|用)|(我们|项目|"
+        "团队).{0,4}(改用|统一|不再|弃用|只用|不用|采用)",
+        "(完成|成功|结束|登录|点击|启动|加载|提交|改完|做完|升级)了?以后"},
     Phrasing{Signal::constraint,
              "(永远|绝对|千万|一律|任何时候|任何情况下?)都?(不|别|要|必须|用|走)|禁止|严禁|不允许|不准|不得[^不已]|"
              "务必|一定不"
-             "|(所有|任何|每次|每个|凡是).{0,60}(必须|都要|都得|只能)|(必须|不能|不要|只能|别).{1,90}(否则|不然|因为|"
+             "|(所有|任何|每次|每个|凡是)[^,]*(必须|都要|都得|只能)|(必须|不能|不要|只能|别).+(否则|不然|因为|"
              "会导致)|必须(先|通过|走|保持|兼容|使用|用)"
              "|(规范|规定|约定|原则|规矩)(是|:)",
              "(报错|提示|错误|显示)|禁止(按钮|点击|滚动|用户)|不准确"},
@@ -98,14 +99,14 @@ constexpr std::array kChinese{
 class Grammar {
  public:
   explicit Grammar(std::span<const Phrasing> phrasings) : phrasings_(phrasings) {
-    for (const Phrasing& phrasing : phrasings) patterns_.emplace_back(phrasing.pattern, RE2::Latin1);
+    for (const Phrasing& phrasing : phrasings) patterns_.emplace_back(phrasing.pattern);
   }
 
   Signal signal_of(const std::string& clause) const {
     for (std::size_t index = 0; index < phrasings_.size(); ++index) {
       const Phrasing& phrasing = phrasings_[index];
       if (RE2::PartialMatch(clause, patterns_[index]) &&
-          (phrasing.unless == nullptr || !RE2::PartialMatch(clause, RE2(phrasing.unless, RE2::Latin1))))
+          (phrasing.unless == nullptr || !RE2::PartialMatch(clause, RE2(phrasing.unless))))
         return phrasing.signal;
     }
     return Signal::none;

@@ -146,11 +146,10 @@ class Planner {
     return receipt_.created.contains(path.lexically_relative(site_.folder));
   }
 
+  /// Other files there, such as edited ones that `uninstall` left, are kept beside the plugin.
   void refuse_foreign_plugin() const {
-    std::error_code absent;
-    if (site_.is_installed()) return;
-    for (const fs::directory_entry& entry : fs::directory_iterator(site_.plugin(), absent))
-      if (!is_draft(entry)) fail("{} was not written by pmm: move it away", site_.plugin().native());
+    if (!site_.is_installed() && (fs::exists(in_plugin("SKILL.md")) || fs::exists(in_plugin(kManifest))))
+      fail("{} was not written by pmm: move it away", site_.plugin().native());
   }
 
   void write(const fs::path& path, std::string_view content) {
