@@ -39,6 +39,8 @@ add_executable(pmm cli/main.cpp)
 pmm_configure(pmm)
 target_link_libraries(pmm PRIVATE pmm_cli)
 
+include(cmake/packaging.cmake)
+
 if(PMM_TESTS)
   enable_testing()
   add_subdirectory(tests)

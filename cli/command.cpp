@@ -67,6 +67,8 @@ const std::vector<Parameter>& global_parameters() {
       {"where", option, "The model folder", "DIR"},
       {"name", option, "The project's folder inside the model folder", "PROJECT"},
       {.name = "verbose", .help = "Say what is parsed again, and why", .letter = 'v'},
+      {.name = "help", .help = "Describe the command", .letter = 'h'},
+      {"version", flag, "Print pmm's version"},
   };
   return parameters;
 }

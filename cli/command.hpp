@@ -32,6 +32,10 @@ struct Parameter {
   bool required = false;
   std::vector<std::string> choices;
   char letter = 0;  ///< The short form.
+
+  bool is_positional() const { return form == Form::positional || form == Form::positionals; }
+  /// Whether the word after its name is always its value.
+  bool needs_value() const { return form == Form::option || form == Form::options || form == Form::number; }
 };
 
 /// The values given for a command's own parameters and for the global ones.

@@ -1,0 +1,59 @@
+#include "cli/shell/terminal.hpp"
+
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace pmm {
+namespace {
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+bool is_terminal(int stream) { return ::isatty(stream) != 0 && environment("TERM") != "dumb"; }
+
+/// Colours what the eye looks for: places, severities and headings.
+std::string coloured(std::string text) {
+  static const RE2 place(R"((?m)^( *)([^\s:]+:\d+)\b)");
+  static const RE2 heading(R"((?m)^([A-Z][^\n]*:)$)");
+  static const RE2 error(R"((?m)(^|: )(error)\b)");
+  static const RE2 warning(R"((?m)(^|: )(warning)\b)");
+  RE2::GlobalReplace(&text, place, "\\1\x1b[36m\\2\x1b[0m");
+  RE2::GlobalReplace(&text, heading, "\x1b[1m\\1\x1b[0m");
+  RE2::GlobalReplace(&text, error, "\\1\x1b[1;31m\\2\x1b[0m");
+  RE2::GlobalReplace(&text, warning, "\\1\x1b[1;33m\\2\x1b[0m");
+  return text;
+}
+
+/// There is nowhere left to report a failure to.
+void write_diagnostic(std::string_view text) { std::ignore = ::write(STDERR_FILENO, text.data(), text.size()); }
+
+}  // namespace
+
+void Terminal::print(std::string_view text) {
+  clear_progress();
+  const bool in_colour = is_terminal(STDOUT_FILENO) && !environment("NO_COLOR");
+  write_all(STDOUT_FILENO, "the output", in_colour ? coloured(printable(text)) : printable(text));
+}
+
+void Terminal::report(std::string_view message) {
+  clear_progress();
+  write_diagnostic(fmt::format("pmm: {}\n", printable(message)));
+}
+
+bool Terminal::shows_progress() { return is_terminal(STDERR_FILENO); }
+
+void Terminal::progress(std::string_view stage, std::size_t done, std::size_t total) {
+  if (done >= total) return clear_progress();
+  if (Clock::now() < next_progress_) return;
+  next_progress_ = Clock::now() + std::chrono::milliseconds(80);
+  progress_shown_ = true;
+  write_diagnostic(fmt::format("{}pmm: {} {}/{} ({}%)", kClearLine, stage, done, total, done * 100 / total));
+}
+
+void Terminal::clear_progress() {
+  if (std::exchange(progress_shown_, false)) write_diagnostic(kClearLine);
+}
+
+}  // namespace pmm
