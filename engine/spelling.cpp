@@ -47,6 +47,7 @@ bool read_symbol(std::string_view text, Mention& mention) {
     if (name.empty()) return false;
     symbol.append(symbol.empty() ? "" : ".").append(name);
     generic = text.starts_with('<') && contains(text, ">");
+    if (generic && name.ends_with('_')) return false;
     if (generic) text.remove_prefix(text.substr(0, text.find('(')).rfind('>') + 1);
   } while (skip(text, {"::", ".", "->", "#", "\\"}));
 
@@ -54,7 +55,7 @@ bool read_symbol(std::string_view text, Mention& mention) {
   const bool call = skip(text, {"(", "（"});
   if (!call && !text.empty() && !(text.starts_with(" = ") && is_compound(last_part(symbol)))) return false;
   if (generic && call && !is_compound(symbol)) return false;  // `Get<Property>()` is a naming pattern.
-  if (symbol.ends_with('_') && generic) return false;
+  
   mention.symbol = std::move(symbol);
   if (call) mention.flags |= Mention::call;
   return true;
@@ -154,8 +155,8 @@ std::vector<Mention> read_token(std::string_view token, Setting setting) {
   Mention mention{.text = std::string(token), .setting = setting};
   if (token.find('{') < token.find('(')) return read_brace_list(token, mention);
   if (!read_joined(token, mention)) {
-    read_path(token, mention);
     read_symbol(token, mention);
+    if (!mention.is(Mention::call)) read_path(token, mention);
   }
   if (setting == Setting::prose || setting == Setting::command) {
     keep_unmistakable(mention);

@@ -109,7 +109,7 @@ std::optional<Fate> fate_of_file(History& history, std::string_view path) {
   Fate fate{.moment = deletion->moment, .certain = true};
   for (int hop = 0; hop < kMaxHops && deletion != nullptr; ++hop) {
     const Version gone = history.as_of(history.path(*deletion), deletion->moment);
-    const Heir heir = history.remembered(gone.object.empty() ? "" : "heir " + gone.object,
+    const Heir heir = history.remembered(gone, "heir",
                                          [&] { return find_heir(history, *deletion); });
     if (heir.path.empty()) break;
     fate.certain = fate.certain && heir.certain;

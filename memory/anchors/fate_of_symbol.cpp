@@ -25,7 +25,7 @@ struct Heir {
 bool defines(const History& history, const Revision& revision, const std::string& qualified) {
   if (revision.action == 'D') return false;
   const Version version = history.as_of(history.path(revision), revision.moment);
-  return history.remembered(version.object.empty() ? "" : fmt::format("defines {} {}", version.object, qualified), [&] {
+  return history.remembered(version, "defines " + qualified, [&] {
     const std::string text = history.read(version).value_or("");
     return contains(text, last_part(qualified)) && !ParsedSource(version.path, text).find(qualified).empty();
   });
@@ -164,7 +164,7 @@ std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, c
   std::string name = qualified;
   for (int hop = 0; hop < kMaxHops && removal != nullptr; ++hop) {
     const Version gone = history.as_of(history.path(*removal), removal->moment);
-    const Heir heir = history.remembered(gone.object.empty() ? "" : fmt::format("heir {} {}", gone.object, name),
+    const Heir heir = history.remembered(gone, "heir of " + name,
                                          [&] { return find_heir(history, *removal, name); });
     if (heir.unparsed) return std::nullopt;
     if (heir.path.empty()) break;

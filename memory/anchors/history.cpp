@@ -109,7 +109,7 @@ std::string History::read_pending(const Repository& repository, const std::strin
 }
 
 History::History(Snapshot& snapshot, const Repository* staged)
-    : snapshot_(snapshot), cache_(open_cache(snapshot.project())) {
+    : snapshot_(snapshot), cache_(open_cache(snapshot.project())), staged_(staged != nullptr) {
   Project& project = snapshot.project();
   std::vector<Log> logs;
   std::vector<std::string> pending;
@@ -208,7 +208,7 @@ Moment History::moment_before(std::int64_t time) const {
 }
 
 std::string History::describe(Moment moment) const {
-  if (moment >= now()) return "in uncommitted changes";
+  if (moment >= now()) return staged_ ? "in the staged changes" : "in uncommitted changes";
   const Commit& commit = commits_[moment];
   return fmt::format("in {:.7} ({:.10})", commit.id.hex(),
                      utc_timestamp(std::chrono::system_clock::from_time_t(commit.time)));

@@ -78,19 +78,28 @@ class History {
                  const std::function<void(std::size_t index, std::string_view bytes)>& use) const;
   std::optional<std::string> read(const Version& version) const;
 
-  /// The value that `compute` gave for this key before. With an empty key, nothing is remembered.
+  /// The value that `compute` gave for this key before.
   template <class Compute>
   auto remembered(std::string_view key, const Compute& compute) const {
-    if (key.empty()) return compute();
-    const std::string brief = "m" + pack(hash_of(key));
-    if (const auto known = cache_.get(brief)) return unpack<decltype(compute())>(*known);
-    auto value = compute();
-    cache_.put(brief, pack(value));
-    return value;
+    return remembered_in(cache_, key, compute);
+  }
+  /// The same for a fact about a version. What is not committed may change, so that is kept for this run only.
+  template <class Compute>
+  auto remembered(const Version& version, std::string_view topic, const Compute& compute) const {
+    return remembered_in(version.object.empty() ? this_run_ : cache_, fmt::format("{} {} {}", topic, version.path, version.object), compute);
   }
 
  private:
   struct Log;
+
+  template <class Compute>
+  static auto remembered_in(Store& store, std::string_view key, const Compute& compute) {
+    const std::string brief = "m" + pack(hash_of(key));
+    if (const auto known = store.get(brief)) return unpack<decltype(compute())>(*known);
+    auto value = compute();
+    store.put(brief, pack(value));
+    return value;
+  }
 
   Log read_log(const Repository& repository, const std::string& head, std::size_t limit) const;
   std::string read_pending(const Repository& repository, const std::string& head, bool staged) const;
@@ -101,6 +110,8 @@ class History {
 
   Snapshot& snapshot_;
   Store& cache_;
+  mutable Store this_run_{std::nullopt};
+  bool staged_;
   std::vector<Repository> repositories_;
   std::vector<std::string> limits_;
   std::vector<Commit> commits_;
