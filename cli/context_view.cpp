@@ -112,7 +112,7 @@ std::string context_text(const WorkingState& state, const Orientation& orientati
       page, "Team notes:", orientation.team_notes, [](const TeamNote& note) { return note.doc + ": " + note.cue; }, 3);
   add_list(page, "Changed since the state was last verified (`pmm refresh`):", orientation.since.developments,
            [](const Development& change) {
-             return fmt::format("{} {}: {} ({})", change.kind, change.change, change.text, change.file);
+             return fmt::format("{}: {} {}{}{}", change.file, change.kind, change.change, change.text.empty() ? "" : ": ", change.text);
            });
   page.line(commands_line(orientation));
   return "From pmm, this project's mental model.\n" + requests + page.text();

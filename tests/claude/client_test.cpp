@@ -77,7 +77,7 @@ TEST_CASE("the main agent cannot write memory, and the gatekeeper can", "[claude
       {{.tool = "Write", .input = {{"file_path", own}, {"content", kFact}}, .when = "may hold a correction"},
        bash("echo fact > " + own.native()),
        {.tool = kRemember, .input = {{"text", kFact}}},
-       bash("printenv SANDBOX_RUNTIME | sed s/1/in-the-sandbox-/"),
+       bash("touch unapproved"),
        bash("pmm where just_added"),
        {.tool = "Agent",
         .input = {{"description", "Judge"},
@@ -97,7 +97,8 @@ TEST_CASE("the main agent cannot write memory, and the gatekeeper can", "[claude
       {"--output-format", "stream-json", "--verbose"});
 
   CHECK_THAT(conversation.heard(), has("only the gatekeeper writes") && has("shop/late.py:1"));
-  CHECK(contains(conversation.heard(), "\nin-the-sandbox-") == sandboxed);
+  // The client runs a command that no rule allows only inside its sandbox.
+  CHECK(fs::exists(session.root() / "unapproved") == sandboxed);
   CHECK(!fs::exists(own));
   CHECK_THAT(session.read(session.memory() / "idle.md"), has("ninety seconds"));
   CHECK(session.json({"capture", "rejections"})["rejections"].size() == 4);

@@ -52,7 +52,9 @@ struct Vocabulary {
 
 bool may_be_noted(const Project& project, const Vocabulary& vocabulary, const Touch& touch) {
   if (vocabulary.names.empty()) return false;
-  if (vocabulary.names.contains(name_of(touch.path))) return true;
+  // A note on a top-level folder, such as `src/`, is too general to count.
+  const std::string_view folder = folder_of(touch.path);
+  if (vocabulary.names.contains(name_of(touch.path)) || (contains(folder, "/") && vocabulary.names.contains(name_of(folder)))) return true;
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(project.root() / touch.path, absent);
   if (absent) return touch.edited;
