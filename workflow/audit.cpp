@@ -3,7 +3,7 @@
 #include "support/clock.hpp"
 #include "support/text.hpp"
 #include "workflow/session/log.hpp"
-#include "workflow/task/worktree.hpp"
+#include "workflow/task/book.hpp"
 
 namespace pmm {
 namespace {

@@ -1,5 +1,6 @@
 #include "cli/delegation/brief_view.hpp"
 
+#include <map>
 #include <set>
 
 #include "cli/delegation/task_view.hpp"
@@ -17,6 +18,8 @@ using Lines = std::vector<std::string>;
 enum Weight : std::size_t { background = 1, context = 3, warning = 6, essential = 1000 };
 
 constexpr std::size_t kNoteBytes = 600;
+constexpr std::size_t kNamedDepth = 3;
+constexpr std::size_t kNamedFiles = 12;
 
 Lines failure_lines(const Task& task) {
   Lines lines;
@@ -64,10 +67,11 @@ std::string way_of_working(const Task& task, const TaskPlace& place) {
       task.id, shell_quote(place.worktree.native()), place.branch);
 }
 
-/// The symbols that use a target, outside tests, then the files further out.
+/// The symbols that use a target, outside tests, then the files near it. Those further out would only be noise.
 struct Reach {
   std::vector<const Reached*> users;
   std::vector<const Dependant*> files;
+  std::vector<FileId> further;
 
   explicit Reach(const Impact& impact) {
     std::set<FileId> told;
@@ -76,8 +80,14 @@ struct Reach {
       if (reached.depth == 1 && reached.id.tag != 0 && !told.contains(reached.id.file)) users.push_back(&reached);
     for (const Reached* user : users) told.insert(user->id.file);
     for (const std::vector<Dependant>* dependants : {&impact.direct, &impact.transitive})
-      for (const Dependant& dependant : *dependants)
-        if (!told.contains(dependant.file)) files.push_back(&dependant);
+      for (const Dependant& dependant : *dependants) {
+        if (told.contains(dependant.file)) continue;
+        if (dependant.depth == 1 || (dependant.depth <= kNamedDepth && files.size() < kNamedFiles)) {
+          files.push_back(&dependant);
+        } else {
+          further.push_back(dependant.file);
+        }
+      }
   }
 };
 
@@ -86,6 +96,18 @@ std::string dependant_line(const Graph& graph, const Dependant& dependant) {
   if (dependant.depth > 1) return fmt::format("{} (depth {})", path, dependant.depth);
   return dependant.uses.empty() ? std::string(path)
                                 : fmt::format("{} uses {}", path, some_names(graph, dependant.uses));
+}
+
+std::string further_line(const Graph& graph, const std::vector<FileId>& files) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const FileId file : files) ++counts[folder_of(graph.path(file))];
+  std::vector<std::pair<std::string_view, std::size_t>> folders(counts.begin(), counts.end());
+  std::stable_sort(folders.begin(), folders.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  Lines names;
+  for (const auto& [folder, count] : folders)
+    names.push_back(fmt::format("{}/ ({})", folder.empty() ? "." : folder, count));
+  return fmt::format("Further out, {} in {}; `pmm impact` lists them.", counted(files.size(), "file"),
+                     some_of(names, 3));
 }
 
 Lines recalled_lines(const std::vector<RecalledNote>& notes) {
@@ -141,6 +163,7 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
       "Dependent files:", reach.files.size(),
       [&](std::size_t index) { return dependant_line(graph, *reach.files[index]); },
       reach.users.empty() ? context : background);
+  if (!reach.further.empty()) page.line(further_line(graph, reach.further));
   if (!impact.skipped.empty())
     page.line(counted(impact.skipped.size(), "file") + " that pmm did not parse may also use the targets.");
 

@@ -159,7 +159,8 @@ Reply answer_task_plan(Invocation& invocation) {
 }
 
 Reply answer_task_approve(Invocation& invocation) {
-  return task_reply(invocation, {approve_task(workspace_of(invocation), id_of(invocation))});
+  const Task task = approve_task(workspace_of(invocation), id_of(invocation));
+  return task_reply(invocation, {task}, [&](Page& page, Json&) { add_plan(page, task); });
 }
 
 Reply answer_task_start(Invocation& invocation) {

@@ -201,6 +201,14 @@ TEST_CASE("the hook guards a task's worktree by the rules of the checkout it cam
   CHECK(decision("rm -r ../../shop") == "deny");
   CHECK(decision("rm -r shop").empty());
   CHECK(decision("git push").empty());
+  CHECK(decision("echo x >../../shop/mail.py") == "deny");
+
+  Project main(Workspace::at(shop.root()), {});
+  const auto subagent_may = [&](const std::string& command) {
+    return !guard_tool_call(main, {"Bash", {{"command", command}}, shop.root(), "pmm:worker"});
+  };
+  CHECK_FALSE(subagent_may("echo x >shop/mail.py"));
+  CHECK(subagent_may("cd .pmm-worktrees/T1 && echo x >shop/mail.py"));
 
   const Json stop{{"hook_event_name", "Stop"}, {"stop_hook_active", false}};
   CHECK_HAS(text_at(hook(stop), "reason"), "pmm task verify T1");

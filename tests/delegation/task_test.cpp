@@ -187,6 +187,19 @@ TEST_CASE("a worktree deleted by hand blocks nothing", "[delegation][task]") {
   CHECK(lines_of(trim(shop.git({"worktree", "list"}))).size() == 1);
 }
 
+TEST_CASE("a task moves with its repository", "[delegation][task]") {
+  const Shop shop;
+  const std::string id = shop.started("greet");
+  shop.work(id, "shop/mail.py", "X = 1\n");
+  const fs::path moved = shop.scratch() / "moved";
+  fs::rename(shop.root(), moved);
+  fs::create_directory(shop.root());
+  shop.ok({"--root", moved, "task", "verify", id});
+  CHECK(shop.ok({"--root", moved, "task", "merge", id}).at("remarks").empty());
+  CHECK_HAS(shop.read(moved / "shop/mail.py"), "X = 1");
+  CHECK(fs::is_empty(shop.root()));
+}
+
 TEST_CASE("a merge that cannot be made changes nothing", "[delegation][merge]") {
   const Shop shop;
   const std::string id = shop.started("greet");

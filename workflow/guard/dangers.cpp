@@ -4,7 +4,7 @@
 #include <re2/re2.h>
 
 #include "support/text.hpp"
-#include "workflow/task/worktree.hpp"
+#include "workflow/task/book.hpp"
 
 namespace pmm {
 namespace {
@@ -224,20 +224,20 @@ Verdict danger_in(const FileEffect& effect, const GuardRules& rules) {
   return effect.action == Action::remove ? deletion(effect, rules) : std::nullopt;
 }
 
-Verdict danger_in(std::string_view line, const fs::path& folder, const GuardRules& rules) {
-  const ShellLine parsed = parse_shell(line);
+Verdict danger_in(const std::vector<CommandEffects>& commands, const GuardRules& rules) {
   std::string switched;
-  for (const CommandEffects& effects : effects_of(parsed, folder)) {
+  for (const CommandEffects& effects : commands) {
     if (Verdict verdict = dangerous_anywhere(effects)) return verdict;
     if (const std::optional<GitCommand> git = git_command(effects)) {
       if (Verdict verdict = protected_push(*git, switched, rules)) return verdict;
       if (std::string branch = branch_switched_to(*git); !branch.empty()) switched = std::move(branch);
     }
     if (Verdict verdict = touches_production(effects, rules)) return verdict;
-    for (const FileEffect& file : effects.files)
-      if (Verdict verdict = danger_in(file, rules)) return verdict;
   }
-  if (parsed.understood) return std::nullopt;
+  return std::nullopt;
+}
+
+Verdict danger_in_unparsed(std::string_view line) {
   static const RE2 risky(R"(\b(rm|push|no-verify|delete)\b|\.(env|ssh|aws)\b)", RE2::Latin1);
   if (!RE2::PartialMatch(line, risky)) return std::nullopt;
   return deny("unreadable",

@@ -23,9 +23,12 @@ struct GuardRules {
   GuardRules(const Settings& settings, const Workspace& workspace);
 };
 
-/// The first danger in a command line that starts in `folder`.
-std::optional<Objection> danger_in(std::string_view line, const fs::path& folder, const GuardRules& rules);
+/// The first danger in the commands of a line, apart from what they do to files.
+std::optional<Objection> danger_in(const std::vector<CommandEffects>& commands, const GuardRules& rules);
 std::optional<Objection> danger_in(const FileEffect& effect, const GuardRules& rules);
+
+/// For a line that the grammar could not read whole.
+std::optional<Objection> danger_in_unparsed(std::string_view line);
 
 /// For a line of a script, which will run elsewhere: only what is dangerous wherever it runs.
 std::optional<Objection> danger_in_script(std::string_view line);

@@ -4,7 +4,6 @@
 #include "support/text.hpp"
 #include "workflow/guard/dangers.hpp"
 #include "workflow/task/book.hpp"
-#include "workflow/task/worktree.hpp"
 
 namespace pmm {
 namespace {
@@ -13,11 +12,12 @@ using Action = FileEffect::Action;
 using Verdict = std::optional<Objection>;
 
 constexpr std::string_view kManager = "pmm:manager";
+constexpr std::string_view kWorker = "pmm:worker";
 
 bool is_read_only(std::string_view agent) {
   return is_one_of(agent, {"pmm:researcher", "pmm:reviewer", "pmm:validator"});
 }
-bool edits_for_a_task(std::string_view agent) { return is_one_of(agent, {"pmm:worker", "pmm:debugger"}); }
+bool edits_for_a_task(std::string_view agent) { return is_one_of(agent, {kWorker, "pmm:debugger"}); }
 
 std::vector<FileEffect> effects_of_file_tool(const ToolCall& call) {
   const bool reads = call.tool == "Read" || call.tool == "Grep";
@@ -29,35 +29,86 @@ std::vector<FileEffect> effects_of_file_tool(const ToolCall& call) {
   return effects;
 }
 
-/// The manager may write Markdown, such as a roadmap.
-Verdict forbidden_edit(const std::vector<FileEffect>& effects, std::string_view agent, const Workspace& workspace) {
-  const fs::path& root = workspace.root;
-  const fs::path home = root.parent_path().filename() == kWorktreesFolder ? root.parent_path().parent_path() : root;
-  for (const FileEffect& effect : effects) {
-    if (effect.action == Action::read || !effect.path || !is_within(effect.path->native(), home.native())) continue;
-    if (agent != kManager)
-      return Objection{.rule = "read-only", .reason = "You may not change the project. Report what should change."};
-    if (lower(effect.path->extension().native()) != ".md")
-      return Objection{
-          .rule = "manager",
-          .reason = fmt::format("The manager never edits code, and {} is code. Delegate it: `pmm task add`.",
-                                one_line(effect.written, 200))};
-  }
-  return std::nullopt;
+/// Whether a task has been started for a subagent to do.
+bool awaits_subagent(const TaskBook& book, const fs::path& worktrees) {
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(worktrees, absent))
+    if (const std::optional<Task> task = book.at_worktree(entry.path());
+        task && task->is_active() && !task->worker_alive)
+      return true;
+  return false;
 }
 
-/// What a pmm command decides, if that is not for a worker: the task steps that are a person's come first.
-Verdict reserved_step(const ShellLine& line, bool is_worker) {
+/// Who is calling, and what follows from that.
+class Caller {
+ public:
+  Caller(Project& project, const ToolCall& call)
+      : project_(project),
+        book_(project.workspace()),
+        agent_(call.agent),
+        launched_for_(own_task()),
+        task_(launched_for_ ? book_.find(*launched_for_) : book_.at_worktree(project.root())) {}
+
+  bool is_delegate() const { return launched_for_ || edits_for_a_task(agent_) || is_read_only(agent_); }
+
+  /// Nothing if the caller is not guarded. A task's rules come from the checkout that it started in, which its worker
+  /// does not edit. Broken settings must not switch a worker's guard off, so the defaults stand in for them.
+  std::optional<GuardRules> rules() const {
+    const bool always = is_delegate() || task_ || agent_ == kManager;
+    try {
+      if (task_ && task_->place)
+        return GuardRules(Project(Workspace::at(task_->place->origin), {}).settings(), project_.workspace());
+      if (always || project_.settings().flag("guard.enabled", false))
+        return GuardRules(project_.settings(), project_.workspace());
+    } catch (const Error&) {
+      if (always) return GuardRules(Settings(), project_.workspace());
+    }
+    return std::nullopt;
+  }
+
+  Verdict forbidden_edit(const FileEffect& effect) const {
+    const fs::path main = main_checkout(project_.workspace()).value_or(project_.root());
+    if (effect.action == Action::read || !effect.path) return std::nullopt;
+    const std::string& path = effect.path->native();
+    if (!is_within(path, main.native()) && !is_within(path, project_.root().native())) return std::nullopt;
+    const std::string written = one_line(effect.written, 200);
+    if (is_read_only(agent_))
+      return Objection{.rule = "read-only", .reason = "You may not change the project. Report what should change."};
+    if (agent_ == kManager && lower(extension_of(path)) != ".md")
+      return Objection{
+          .rule = "manager",
+          .reason = fmt::format("The manager edits only Markdown, and not {}. Delegate it: `pmm task add`.", written)};
+
+    // A subagent's shell starts in the manager's checkout, where a relative path is easily meant for the worktree.
+    const fs::path own = task_ && task_->place ? task_->place->worktree : main / kWorktreesFolder;
+    if (is_within(path, own.native()) ||
+        !(launched_for_ || (agent_ == kWorker && (task_ || awaits_subagent(book_, own)))))
+      return std::nullopt;
+    return Objection{
+        .rule = "worktree",
+        .reason = fmt::format("{} is outside your task's worktree. Use the path that your brief gives.", written)};
+  }
+
+ private:
+  Project& project_;
+  TaskBook book_;
+  std::string_view agent_;
+  std::optional<std::string> launched_for_;
+  std::optional<Task> task_;
+};
+
+/// The task steps that are a person's, and those that are at least no delegate's.
+Verdict reserved_step(const ShellLine& line, bool is_delegate) {
   for (const ShellCommand& command : line.commands) {
     const std::optional<Options> pmm = pmm_options(command);
     if (!pmm || pmm->operands.size() < 2 || pmm->operands[0] != "task" || pmm->has({"-h", "--help"})) continue;
     const std::string& step = pmm->operands[1];
     const bool is_decision = step == "approve" || (step == "resume" && pmm->has({"--answer"}));
-    if (is_worker && (is_decision || is_one_of(step, {"merge", "cancel", "resume", "sync"})))
+    if (is_delegate && (is_decision || is_one_of(step, {"merge", "cancel", "resume", "sync"})))
       return Objection{
           .rule = "person",
           .reason = fmt::format(
-              "`pmm task {}` is not a worker's step. To ask, run `pmm task pause ID --question TEXT`.", step)};
+              "`pmm task {}` is not a delegate's step. To ask, run `pmm task pause ID --question TEXT`.", step)};
     if (is_decision)
       return Objection{Objection::Decision::ask, "person",
                        fmt::format("`pmm task {}` records a person's decision, so the person must confirm it.", step)};
@@ -65,47 +116,31 @@ Verdict reserved_step(const ShellLine& line, bool is_worker) {
   return std::nullopt;
 }
 
-/// A worker's rules come from the checkout that its task started in, which it does not edit.
-/// Broken settings must not switch a worker's guard off, so the defaults stand in for them.
-std::optional<GuardRules> rules_for(Project& project, const std::optional<Task>& task, bool is_worker) {
-  try {
-    if (task && task->place) {
-      Project origin(Workspace::at(task->place->origin), {});
-      return GuardRules(origin.settings(), project.workspace());
-    }
-    if (!is_worker && !project.settings().flag("guard.enabled", false)) return std::nullopt;
-    return GuardRules(project.settings(), project.workspace());
-  } catch (const Error&) {
-    return is_worker ? std::optional(GuardRules(Settings(), project.workspace())) : std::nullopt;
-  }
-}
-
 }  // namespace
 
 Verdict guard_tool_call(Project& project, const ToolCall& call) {
-  const TaskBook book(project.workspace());
-  const std::optional<std::string> launched_for = own_task();
-  const std::optional<Task> task = launched_for ? book.find(*launched_for) : book.at_worktree(project.root());
-  // The manager's shell may stray into a worktree, which does not make it a worker.
-  const bool is_worker = launched_for || edits_for_a_task(call.agent) || (task && call.agent != kManager);
-  const bool keeps_hands_off = call.agent == kManager || is_read_only(call.agent);
-  const std::optional<GuardRules> rules = rules_for(project, task, is_worker || keeps_hands_off);
+  const Caller caller(project, call);
+  const std::optional<GuardRules> rules = caller.rules();
+  const auto judge_files = [&](const std::vector<FileEffect>& effects) -> Verdict {
+    for (const FileEffect& effect : effects) {
+      if (Verdict verdict = danger_in(effect, rules.value())) return verdict;
+      if (Verdict verdict = caller.forbidden_edit(effect)) return verdict;
+    }
+    return std::nullopt;
+  };
+  if (call.tool != "Bash") return rules ? judge_files(effects_of_file_tool(call)) : std::nullopt;
 
-  if (call.tool != "Bash") {
-    if (!rules) return std::nullopt;
-    const std::vector<FileEffect> effects = effects_of_file_tool(call);
-    for (const FileEffect& effect : effects)
-      if (Verdict verdict = danger_in(effect, *rules)) return verdict;
-    return keeps_hands_off ? forbidden_edit(effects, call.agent, project.workspace()) : std::nullopt;
-  }
   const std::string& command = text_at(call.input, "command");
-  if (Verdict verdict = rules ? danger_in(command, call.folder, *rules) : std::nullopt) return verdict;
-  if (!keeps_hands_off && !contains(command, "task")) return std::nullopt;
+  if (!rules && !contains(command, "pmm")) return std::nullopt;
   const ShellLine line = parse_shell(command);
-  if (keeps_hands_off)
-    if (Verdict verdict = forbidden_edit(file_effects(line, call.folder), call.agent, project.workspace()))
-      return verdict;
-  return reserved_step(line, launched_for || edits_for_a_task(call.agent) || is_read_only(call.agent));
+  if (rules) {
+    const std::vector<CommandEffects> commands = effects_of(line, call.folder);
+    if (Verdict verdict = danger_in(commands, *rules)) return verdict;
+    for (const CommandEffects& effects : commands)
+      if (Verdict verdict = judge_files(effects.files)) return verdict;
+    if (Verdict verdict = line.understood ? std::nullopt : danger_in_unparsed(command)) return verdict;
+  }
+  return reserved_step(line, caller.is_delegate());
 }
 
 }  // namespace pmm

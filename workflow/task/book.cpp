@@ -79,9 +79,18 @@ struct OpenLog {
   }
 };
 
-std::optional<OpenLog> open_log(const fs::path& folder) {
+/// The repository may have been moved since the task started, and the checkout it started from removed.
+void relocate(Task& task, const fs::path& main) {
+  if (!task.place) return;
+  const fs::path worktree = main / kWorktreesFolder / task.id;
+  if (std::exchange(task.place->worktree, worktree) != worktree || !fs::exists(task.place->origin))
+    task.place->origin = main;
+}
+
+std::optional<OpenLog> open_log(const fs::path& folder, const std::optional<fs::path>& main) {
   while (std::optional<std::string> text = read_file(folder / kLog)) {
     OpenLog log{replay(folder / kLog, *text), *text};
+    if (main) relocate(log.task, *main);
     if (!log.task.worker_alive || is_locked(folder / kWorkerLock)) return log;
     if (read_file(folder / kLog) != text) continue;  // It ended properly, between the two looks.
     log.add({{"event", "exited"}, {"fault", "the worker died without a word"}});
@@ -92,8 +101,16 @@ std::optional<OpenLog> open_log(const fs::path& folder) {
 
 }  // namespace
 
+std::optional<fs::path> main_checkout(const Workspace& workspace) {
+  if (!workspace.checkout || workspace.checkout->common_folder.filename() != ".git") return std::nullopt;
+  return workspace.checkout->common_folder.parent_path();
+}
+
+TaskBook::TaskBook(const Workspace& workspace)
+    : folder_(workspace.state_folder / "tasks"), main_checkout_(main_checkout(workspace)) {}
+
 std::optional<Task> TaskBook::find(std::string_view id) const {
-  std::optional<OpenLog> log = open_log(folder_ / id_of(number_of(id)));
+  std::optional<OpenLog> log = open_log(folder_ / id_of(number_of(id)), main_checkout_);
   return log ? std::optional(std::move(log->task)) : std::nullopt;
 }
 
@@ -138,7 +155,7 @@ Task TaskBook::create(const Json& description) const {
 Task TaskBook::update(std::string_view id, const std::function<Json(const Task&)>& decide) const {
   const fs::path home = folder(get(id));
   const FileLock lock(home / kLogLock);
-  std::optional<OpenLog> log = open_log(home);
+  std::optional<OpenLog> log = open_log(home, main_checkout_);
   if (!log) fail("the log of {} has gone", id);
   if (const Json event = decide(log->task); !event.is_null()) {
     log->add(event);

@@ -13,6 +13,12 @@
 
 namespace pmm {
 
+/// In the main checkout, where it ignores itself.
+constexpr std::string_view kWorktreesFolder = ".pmm-worktrees";
+
+/// Nothing outside git, and for a bare repository or a submodule.
+std::optional<fs::path> main_checkout(const Workspace& workspace);
+
 struct TaskList {
   std::vector<Task> tasks;            ///< Oldest first.
   std::vector<std::string> problems;  ///< One for each log that cannot be read.
@@ -20,7 +26,7 @@ struct TaskList {
 
 class TaskBook {
  public:
-  explicit TaskBook(const Workspace& workspace) : folder_(workspace.state_folder / "tasks") {}
+  explicit TaskBook(const Workspace& workspace);
 
   /// `T7` may be written `t7` or `7`.
   std::optional<Task> find(std::string_view id) const;
@@ -46,6 +52,7 @@ class TaskBook {
 
  private:
   fs::path folder_;
+  std::optional<fs::path> main_checkout_;
 };
 
 /// The task that `PMM_TASK` names: this process descends from its background worker.

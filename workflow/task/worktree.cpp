@@ -57,6 +57,16 @@ void make_room_for(const fs::path& worktree) {
   if (!fs::exists(fs::symlink_status(ignore))) replace_file(ignore, "/*\n");
 }
 
+/// A worktree knows its repository by an absolute path, which a move breaks and a copy leaves on the original.
+void reconnect(const Workspace& workspace, const TaskPlace& place) {
+  const fs::path& repository = workspace.checkout.value().common_folder;
+  const std::optional<Checkout> checkout = Checkout::at(place.worktree);
+  if (checkout && checkout->common_folder != repository)
+    refuse("{} is a worktree of {}, from which this repository was copied: move it away", place.worktree.native(),
+           checkout->common_folder.native());
+  if (!checkout && fs::exists(place.worktree / ".git")) try_git(workspace.root, {"worktree", "repair", place.worktree});
+}
+
 /// Why the worktree must stay; empty if it has been removed.
 std::string remove_worktree(const Workspace& workspace, const Task& task, const TaskPlace& place) {
   const fs::path& repository = workspace.checkout.value().common_folder;
@@ -114,9 +124,7 @@ TaskPlace choose_place(const Workspace& workspace, const Task& task) {
     place.into = head.substr(kBranches.size());
 
   // Nested in a linked worktree, it would go when that one is removed.
-  const fs::path& common = workspace.checkout->common_folder;
-  const fs::path home = common.filename() == ".git" ? common.parent_path() : root;
-  place.worktree = home / kWorktreesFolder / task.id;
+  place.worktree = main_checkout(workspace).value_or(root) / kWorktreesFolder / task.id;
   require_no_link(place.worktree);
   if (fs::exists(place.worktree)) refuse("{} is in the way: move it", place.worktree.native());
   return place;
@@ -130,6 +138,7 @@ bool has_worktree(const TaskPlace& place) {
 
 Task check_out(const TaskBook& book, const Workspace& workspace, Task task) {
   const TaskPlace place = task.place.value();
+  reconnect(workspace, place);
   if (has_worktree(place)) return task;
   task = book.append(task.id, {{"event", "checked-out"}});
   const fs::path& repository = workspace.checkout.value().common_folder;

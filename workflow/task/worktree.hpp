@@ -11,9 +11,6 @@
 
 namespace pmm {
 
-/// In the main checkout, where it ignores itself.
-constexpr std::string_view kWorktreesFolder = ".pmm-worktrees";
-
 /// Names a branch and a worktree for a task that starts from the workspace's HEAD. Makes neither.
 TaskPlace choose_place(const Workspace& workspace, const Task& task);
 
