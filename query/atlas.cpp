@@ -7,22 +7,22 @@
 namespace pmm {
 namespace {
 
-bool is_place(const Symbol& symbol, const Symbol& parent) {
+bool is_landmark(const Symbol& symbol, const Symbol& parent) {
   if (symbol.is(Symbol::test)) return true;
   if (symbol.is(Symbol::local) || symbol.kind == Kind::module) return false;
   return symbol.kind < Kind::field || (symbol.kind != Kind::field && parent.kind <= Kind::module);
 }
 
-void add_places(const Graph& graph, FileId file, Atlas& atlas) {
+void add_landmarks(const Graph& graph, FileId file, Atlas& atlas) {
   const std::vector<Symbol>& symbols = graph.outline(file).symbols;
-  std::vector<std::uint32_t> places;
+  std::vector<std::uint32_t> landmarks;
   for (const Symbol& symbol : symbols) {
-    const auto next = static_cast<std::uint32_t>(atlas.places.size());
-    const std::uint32_t holder = places.empty() ? next : places[symbol.parent];
-    const bool own = places.empty() || is_place(symbol, symbols[symbol.parent]);
-    if (own) atlas.places.push_back({{file, symbol.tag}, holder});
-    places.push_back(own ? next : holder);
-    atlas.place_of[{file, symbol.tag}] = places.back();
+    const auto next = static_cast<std::uint32_t>(atlas.landmarks.size());
+    const std::uint32_t holder = landmarks.empty() ? next : landmarks[symbol.parent];
+    const bool own = landmarks.empty() || is_landmark(symbol, symbols[symbol.parent]);
+    if (own) atlas.landmarks.push_back({{file, symbol.tag}, holder});
+    landmarks.push_back(own ? next : holder);
+    atlas.landmark_of[{file, symbol.tag}] = landmarks.back();
   }
 }
 
@@ -30,11 +30,12 @@ void add_uses(const Graph& graph, FileId file, Atlas& atlas) {
   std::vector<std::tuple<std::uint32_t, bool, std::uint32_t>> links;
   for (const Edge& edge : graph.edges_from(file))
     if (edge.kind != EdgeKind::possible_call && edge.kind != EdgeKind::import)
-      links.emplace_back(atlas.place_of.at(edge.from), edge.kind == EdgeKind::override_, atlas.place_of.at(edge.to));
+      links.emplace_back(atlas.landmark_of.at(edge.from), edge.kind == EdgeKind::override_,
+                         atlas.landmark_of.at(edge.to));
   std::sort(links.begin(), links.end());
   links.erase(std::unique(links.begin(), links.end()), links.end());
   for (const auto& [from, overrides, to] : links)
-    if (from != to) (overrides ? atlas.places[from].overrides : atlas.places[from].uses).push_back(to);
+    if (from != to) (overrides ? atlas.landmarks[from].overrides : atlas.landmarks[from].uses).push_back(to);
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ void add_uses(const Graph& graph, FileId file, Atlas& atlas) {
 Atlas atlas_of(const Graph& graph) {
   const std::span<const FileId> files = graph.files();
   Atlas atlas;
-  for (const FileId file : files) add_places(graph, file, atlas);
+  for (const FileId file : files) add_landmarks(graph, file, atlas);
   parallel_for(
       files.size(), [&](std::size_t item, std::size_t) { add_uses(graph, files[item], atlas); }, 16);
   return atlas;

@@ -9,17 +9,17 @@
 
 namespace pmm {
 
-/// A file, or a type, function, test or top-level value in one. What is smaller counts as part of its place.
-struct Place {
+/// A file, or a type, function, test or top-level value in one. What is smaller counts as part of its landmark.
+struct Landmark {
   SymbolId id;
-  std::uint32_t holder = 0;              ///< The place around it; for a file, its own number.
-  std::vector<std::uint32_t> uses;       ///< The places that it calls, refers to or extends.
+  std::uint32_t holder = 0;              ///< The landmark around it; for a file, its own number.
+  std::vector<std::uint32_t> uses;       ///< The landmarks that it calls, refers to or extends.
   std::vector<std::uint32_t> overrides;  ///< The methods whose callers may reach it.
 };
 
 struct Atlas {
-  std::vector<Place> places;                             ///< By path. A file comes first, then the places in it.
-  std::unordered_map<SymbolId, std::uint32_t> place_of;  ///< Of every symbol.
+  std::vector<Landmark> landmarks;                          ///< By path. A file comes first, then the landmarks in it.
+  std::unordered_map<SymbolId, std::uint32_t> landmark_of;  ///< Of every symbol.
 };
 
 Atlas atlas_of(const Graph& graph);

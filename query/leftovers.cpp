@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "grammars/source.hpp"
+#include "grammars/languages.hpp"
 
 #include "query/changes.hpp"
 #include "query/purpose.hpp"
@@ -16,13 +16,7 @@
 namespace pmm {
 namespace {
 
-/// One name for the languages whose code can call each other's.
-std::string_view family_of(std::string_view path) {
-  const std::string_view language = language_of(path);
-  if (is_one_of(language, {"c", "cpp", "objc", "swift"})) return "c";
-  if (is_one_of(language, {"javascript", "typescript", "tsx"})) return "javascript";
-  return language == "kotlin" ? "java" : language;
-}
+std::string_view family_of(std::string_view path) { return language_for(path)->family; }
 
 /// The word by which other files import this one.
 std::string_view module_name(std::string_view path) {
@@ -129,11 +123,11 @@ class Reader {
   /// Whether an unqualified name in this file could mean what `path` defined.
   bool sees(const Gone& gone) const {
     const std::string_view path = gone.change->path;
-    const std::string_view family = family_of(path);
+    const std::string_view language = language_of(path);
     if (path == graph_.path(file_)) return true;
-    if (is_one_of(family, {"python", "javascript", "rust"})) return imports_word(module_name(path));
+    if (is_one_of(language, {"python", "javascript", "typescript", "rust"})) return imports_word(module_name(path));
     const bool same_folder = folder_of(path) == folder_of(graph_.path(file_));
-    return same_folder || (family == "java" ? imports_word(gone.name) : family != "go");
+    return same_folder || (is_one_of(language, {"java", "kotlin"}) ? imports_word(gone.name) : language != "go");
   }
 
   /// What stands before the `.`, `->` or `::` that precedes the offset; nothing if none does.
@@ -149,7 +143,7 @@ class Reader {
     const bool inside = has_word(outline.qualified(outline.symbol_at(line)), gone.owner);
     if (!receiver) {
       const bool implicit_self =
-          !is_one_of(family_of(gone.change->path), {"python", "javascript", "go", "rust", "php"});
+          !is_one_of(language_of(gone.change->path), {"python", "javascript", "typescript", "go", "rust", "php"});
       return inside && implicit_self && !is_shadowed(gone.name, line) ? Verdict::certain : Verdict::unrelated;
     }
     if (is_one_of(*receiver, {"self", "this", "cls", "Self"})) return inside ? Verdict::certain : Verdict::possible;

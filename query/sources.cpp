@@ -3,8 +3,8 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cctype>
 
+#include "engine/spelling.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -12,8 +12,6 @@ namespace pmm {
 namespace {
 
 constexpr std::size_t kQuoteBytes = 160;
-
-bool is_word_byte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
 
 bool may_mention(const Project& project, const SourceFile& file, const std::vector<std::string_view>& names) {
   if (file.skipped == Skip::unreadable) return true;
@@ -94,7 +92,7 @@ std::size_t find_word(std::string_view text, std::string_view word, std::size_t 
   if (word.empty()) return std::string_view::npos;
   for (std::size_t at = from; (at = text.find(word, at)) != std::string_view::npos; ++at) {
     const std::size_t end = at + word.size();
-    if ((at == 0 || !is_word_byte(text[at - 1])) && (end == text.size() || !is_word_byte(text[end]))) return at;
+    if ((at == 0 || !is_name_byte(text[at - 1])) && (end == text.size() || !is_name_byte(text[end]))) return at;
   }
   return std::string_view::npos;
 }

@@ -21,25 +21,25 @@ namespace {
 constexpr std::size_t kCentralDefinitions = 12;
 constexpr std::size_t kNoteBytes = 500;
 
-/// Each place as `[name, kind, holder, line, lines, flags, uses, overrides?]`, which `model.js` reads.
-std::string places_json(const Graph& graph, const Atlas& atlas) {
+/// Each landmark as `[name, kind, holder, line, lines, flags, uses, overrides?]`, which `model.js` reads.
+std::string landmarks_json(const Graph& graph, const Atlas& atlas) {
   constexpr int kTest = 1;
   constexpr int kMinor = 2;
   std::string text = "[";
-  for (const Place& place : atlas.places) {
-    const Symbol& symbol = graph.symbol(place.id);
-    const SourceFile& file = graph.file(place.id.file);
-    const bool is_file = place.id.tag == 0;
+  for (const Landmark& landmark : atlas.landmarks) {
+    const Symbol& symbol = graph.symbol(landmark.id);
+    const SourceFile& file = graph.file(landmark.id.file);
+    const bool is_file = landmark.id.tag == 0;
     const int flags =
         is_file ? (purpose_of(file.path) == Purpose::product ? 0 : kMinor) : (symbol.is(Symbol::test) ? kTest : 0);
-    Json row{is_file ? std::string(file.path) : graph.qualified(place.id),
+    Json row{is_file ? std::string(file.path) : graph.qualified(landmark.id),
              static_cast<int>(symbol.kind),
-             place.holder,
+             landmark.holder,
              symbol.line,
              is_file ? file.lines : symbol.end_line - symbol.line + 1,
              flags,
-             place.uses};
-    if (!place.overrides.empty()) row.push_back(place.overrides);
+             landmark.uses};
+    if (!landmark.overrides.empty()) row.push_back(landmark.overrides);
     text.append(text.size() > 1 ? "," : "").append(dump(row));
   }
   return text + "]";
@@ -54,7 +54,7 @@ Json note_json(const Document& document, const Note& note, std::span<const Ancho
     Json& pin = pins.emplace_back(
         Json{{"path", anchor->now.empty() ? anchor->file : anchor->now.substr(0, anchor->now.find('#'))}});
     const std::vector<SymbolId> ids = anchor->now.empty() ? std::vector{anchor->id} : find_symbols(graph, anchor->now);
-    if (!ids.empty() && atlas.place_of.contains(ids[0])) pin["place"] = atlas.place_of.at(ids[0]);
+    if (!ids.empty() && atlas.landmark_of.contains(ids[0])) pin["landmark"] = atlas.landmark_of.at(ids[0]);
   }
   return {{"doc", document.doc},
           {"line", anchors.front()->line},
@@ -109,15 +109,15 @@ std::string page_data(Project& project, bool personal) {
   for (int kind = 0; kind <= static_cast<int>(Kind::constant); ++kind)
     data["kinds"].push_back(to_string(static_cast<Kind>(kind)));
   for (const RankedSymbol& symbol : key_definitions(project, {.definitions = kCentralDefinitions}))
-    data["central"].push_back(atlas.place_of.at(symbol.id));
+    data["central"].push_back(atlas.landmark_of.at(symbol.id));
   for (const Task& task : TaskBook(project.workspace()).all().tasks)
     if (task.is_open())
       data["tasks"].push_back({{"id", task.id}, {"title", mask_secrets(task.title)}, {"state", to_string(task.state)}});
   add_notes_and_findings(project, atlas, personal, data);
 
-  // The places are many, so they are never held as one value.
+  // The landmarks are many, so they are never held as one value.
   std::string safe;
-  for (const char byte : fmt::format(R"({{"places":{},{})", places_json(graph, atlas), dump(data).substr(1))) {
+  for (const char byte : fmt::format(R"({{"landmarks":{},{})", landmarks_json(graph, atlas), dump(data).substr(1))) {
     if (byte == '<') {
       safe += "\\u003c";
     } else {

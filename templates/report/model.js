@@ -46,36 +46,36 @@ function buildModel(data) {
     return byPath.get(path);
   };
 
-  const places = [];
-  for (const [name, kind, holder, line, lines, flags] of data.places) {
+  const landmarks = [];
+  for (const [name, kind, holder, line, lines, flags] of data.landmarks) {
     const isFile = data.kinds[kind] === "file";
-    const node = isFile ? nodeAt(name, "file") : new TreeNode(name, data.kinds[kind], places[holder]);
-    places.push(Object.assign(node, { line, lines: isFile ? 0 : lines, isTest: (flags & 1) !== 0 }));
+    const node = isFile ? nodeAt(name, "file") : new TreeNode(name, data.kinds[kind], landmarks[holder]);
+    landmarks.push(Object.assign(node, { line, lines: isFile ? 0 : lines, isTest: (flags & 1) !== 0 }));
     for (const outer of isFile ? node.trail() : []) {
       outer.files += 1;
       outer.lines += lines;
       outer.isMinor &&= (flags & 2) !== 0;
     }
   }
-  data.places.forEach(([, , , , , , uses, overrides = []], index) => {
-    const node = places[index];
-    node.uses = uses.map((used) => places[used]);
-    node.overrides = overrides.map((base) => places[base]);
+  data.landmarks.forEach(([, , , , , , uses, overrides = []], index) => {
+    const node = landmarks[index];
+    node.uses = uses.map((used) => landmarks[used]);
+    node.overrides = overrides.map((base) => landmarks[base]);
     for (const used of node.uses) used.users.push(node);
   });
 
   // A note on something that is gone, or is no source file, is pinned to the nearest folder that remains.
   for (const note of data.notes) {
-    note.nodes = [...new Set(note.anchors.map(({ place, path }) => {
+    note.nodes = [...new Set(note.anchors.map(({ landmark, path }) => {
       while (!byPath.has(path)) path = parentOf(path);
-      return places[place] ?? byPath.get(path);
+      return landmarks[landmark] ?? byPath.get(path);
     }))];
     for (const node of note.nodes) node.notes.push(note);
   }
-  const central = data.central.map((index) => places[index]);
+  const central = data.central.map((index) => landmarks[index]);
   for (const node of central) node.isCentral = true;
 
-  const find = (spelling) => byPath.get(spelling) ?? places.find((node) => node.spelling === spelling);
+  const find = (spelling) => byPath.get(spelling) ?? landmarks.find((node) => node.spelling === spelling);
   return { ...data, root, central, find, nodes: root.all() };
 }
 
