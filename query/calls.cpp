@@ -43,19 +43,10 @@ std::vector<Call> arranged(const Graph& graph, std::vector<Call> calls) {
   return calls;
 }
 
-/// Whether the reference is to a type that is being constructed through a constructor of one of its bases.
-bool is_construction(const Graph& graph, const Edge& reference, const std::vector<SymbolId>& constructors) {
-  const std::span<const Edge> edges = graph.edges_from(reference.from.file);
-  return !constructors.empty() && std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
-    return edge.line == reference.line && edge.kind == EdgeKind::call &&
-           std::count(constructors.begin(), constructors.end(), edge.to) > 0;
-  });
-}
-
-std::vector<SymbolId> inherited_constructors(const Graph& graph, SymbolId type) {
-  for (const SymbolId base : bases_of(graph, type))
-    if (std::vector<SymbolId> constructors = constructors_of(graph, base); !constructors.empty()) return constructors;
-  return {};
+/// A reference to a constructor is the construction of a type that inherits it.
+bool is_call(const Graph& graph, const Edge& edge) {
+  return edge.kind == EdgeKind::call ||
+         (edge.kind == EdgeKind::reference && graph.symbol(edge.to).kind == Kind::constructor);
 }
 
 }  // namespace
@@ -68,19 +59,18 @@ std::string_view to_string(How how) {
 std::vector<Call> resolved_callers_of(const Graph& graph, const Definition& definition) {
   std::vector<SymbolId> own = definition.declarations;
   own.push_back(definition.id);
-  std::vector<SymbolId> inherited;
+
   if (is_type(graph.symbol(definition.id).kind)) {
     const std::vector<SymbolId> constructors = constructors_of(graph, definition.id);
     own.insert(own.end(), constructors.begin(), constructors.end());
-    if (constructors.empty()) inherited = inherited_constructors(graph, definition.id);
   }
 
   std::vector<Call> calls;
   for (const SymbolId id : own) {
     for (const Edge& edge : graph.edges_to(id)) {
       if (edge.kind == EdgeKind::import || edge.kind == EdgeKind::override_) continue;
-      const bool called = edge.kind == EdgeKind::call || is_construction(graph, edge, inherited);
-      calls.push_back({edge.from, definition.id, edge.line, called ? How::direct : How::reference});
+
+      calls.push_back({edge.from, definition.id, edge.line, is_call(graph, edge) ? How::direct : How::reference});
     }
     if (graph.symbol(id).kind == Kind::constructor) continue;
     for (const SymbolId base : overridden_by(graph, id))
@@ -120,7 +110,7 @@ std::vector<Call> callees_of(const Graph& graph, const Definition& definition) {
   for (const Edge& edge : graph.edges_from(definition.id.file)) {
     if (edge.line < outer.first_line || edge.line > outer.end_line || !encloses(graph, definition.id, edge.from))
       continue;
-    if (edge.kind == EdgeKind::call) {
+    if (is_call(graph, edge)) {
       add(edge, {edge.to}, How::direct);
       if (graph.symbol(edge.to).kind == Kind::method && dispatches(graph, edge))
         add(edge, heirs_of(graph, edge.to), How::dispatch);

@@ -22,6 +22,7 @@ constexpr std::size_t kCachedDefinitions = 500;
 constexpr std::size_t kCandidateFiles = 200;
 constexpr std::size_t kSmallProject = 64;  // Up to this many files, uses within a file count too.
 constexpr float kLargestSize = 2000;
+constexpr float kFlowPower = 0.7F;  // Being used twice as much does not make a thing twice as important.
 constexpr float kRepeatInFile = 0.8F;
 
 /// How much a file's uses count. Tests show what the public interface is, but there are many of them.
@@ -188,7 +189,7 @@ class Ranker {
     const float size = mentioned ? kLargestSize : std::min(mass.lines, kLargestSize);
     const bool inner = !mentioned && (symbol.is(Symbol::hidden) || graph_.name(id).starts_with('_'));
     const float kind = is_type(symbol.kind) || mentioned ? 1 : is_callable(symbol.kind) ? 0.7F : 0.3F;
-    return flow * std::sqrt(size) * kind * (inner ? 0.3F : 1);
+    return std::pow(flow, kFlowPower) * std::sqrt(size) * kind * (inner ? 0.3F : 1);
   }
 
   std::vector<RankedSymbol> score(const std::vector<FileId>& candidates) {

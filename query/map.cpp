@@ -161,6 +161,13 @@ Map map_of(Project& project, FileId file) {
   std::stable_sort(map.definitions.begin(), map.definitions.end(), [&](const RankedSymbol& a, const RankedSymbol& b) {
     return graph.symbol(a.id).line < graph.symbol(b.id).line;
   });
+  // The fields that a method assigns are part of its body.
+  std::uint32_t body_end = 0;
+  std::erase_if(map.definitions, [&](const RankedSymbol& definition) {
+    const Symbol& symbol = graph.symbol(definition.id);
+    if (is_callable(symbol.kind)) body_end = symbol.end_line;
+    return symbol.kind == Kind::field && symbol.line <= body_end;
+  });
   return map;
 }
 

@@ -4,6 +4,7 @@
 
 #include "grammars/source.hpp"
 #include "query/calls.hpp"
+#include "query/inert.hpp"
 #include "query/purpose.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -21,19 +22,6 @@ bool is_called_implicitly(std::string_view name) {
                           "Swap",     "read",      "write",    "flush",  "next",      "fmt",         "drop",
                           "deref",    "from",      "eq",       "cmp",    "hash",      "clone",       "default",
                           "poll",     "to_s",      "each",     "deinit", "render",    "MarshalJSON", "UnmarshalJSON"});
-}
-
-/// The first line of the top-level statement that `line` is part of.
-std::string_view statement_at(Sources& sources, FileId file, std::uint32_t line) {
-  const auto continues = [](std::string_view text) { return text.empty() || contains(" \t#", text.substr(0, 1)); };
-  while (line > 1 && continues(sources.line(file, line))) --line;
-  return sources.line(file, line);
-}
-
-bool only_exports(std::string_view statement) {
-  const bool exports = statement.starts_with("module.exports") || statement.starts_with("exports.") ||
-                       statement.starts_with("export ") || statement.starts_with("__all__");
-  return exports && !contains(statement, "(");
 }
 
 bool defines_go_set_up(const Graph& graph, FileId file) {
@@ -144,12 +132,11 @@ void Radius::follow(const Question& question, const Edge& edge) {
   if (edge.kind == EdgeKind::import) return;
   if (edge.kind == EdgeKind::override_) return reach(question.entry, edge.from, Link::inherit, edge.line, false);
 
-  bool spreads = true;
-  if (edge.from.tag == 0) {
-    const std::string_view statement = statement_at(sources_, edge.from.file, edge.line);
-    if (edge.kind == EdgeKind::reference && only_exports(statement)) return;
-    spreads = !statement.starts_with("if __name__");
-  }
+  if (edge.from.tag == 0 && only_exports(sources_, edge)) return;
+  const bool names_type = edge.kind == EdgeKind::reference && graph_.symbol(edge.to).kind == Kind::class_ &&
+                          only_names_type(graph_, sources_, edge);
+  if (names_type && !changed) return;
+  const bool spreads = !names_type && (edge.from.tag != 0 || !is_skipped_on_import(sources_, edge));
   if (question.link != Link::possible_call && edge.from != question.about &&
       graph_.file(edge.from.file).is(SourceFile::has_tests) ==
           graph_.file(question.about.file).is(SourceFile::has_tests))

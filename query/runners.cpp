@@ -32,6 +32,8 @@ struct Runner {
   Argv start;
   void (*select)(const Selection&, Argv&) = nullptr;  ///< Adds the arguments that pick the tests.
 
+  bool finds_all = true;  ///< Whether it finds every test when none is picked.
+
   bool operator<(const Runner& other) const { return std::tie(folder, start) < std::tie(other.folder, other.start); }
 };
 
@@ -65,6 +67,14 @@ void select_pytest(const Selection& selection, Argv& argv) {
     if (file.functions.empty()) argv.push_back(as_argument(file.path));
     for (const std::string& function : file.functions)
       argv.push_back(as_argument(file.path) + "::" + with_separator(function, "::"));
+  }
+}
+
+void select_modules(const Selection& selection, Argv& argv) {
+  for (const Selected& file : selection) {
+    const std::string module = fmt::format("{}", fmt::join(split(file.path.substr(0, file.path.rfind('.')), '/'), "."));
+    if (file.functions.empty()) argv.push_back(as_argument(module));
+    for (const std::string& function : file.functions) argv.push_back(as_argument(module + "." + function));
   }
 }
 
@@ -163,6 +173,35 @@ class RunnerFinder {
     return folders.empty() ? std::string(tree_.repository_of(path).value_or("")) : folders.front();
   }
 
+  /// pytest runs unittest's tests too, but may not be installed where nothing mentions it.
+  Runner for_python(std::string_view path) const {
+    const std::string folder = nearest(path, {"pytest.ini", "pyproject.toml", "tox.ini", "setup.py", "manage.py"});
+    const auto text_of = [&](std::string_view file) { return project_.read(file).value_or(""); };
+    bool pytest = !holders(path, {"pytest.ini", "conftest.py"}).empty() || has_word(text_of(path), "pytest");
+    for (const char* name : {"pyproject.toml", "tox.ini", "setup.cfg", "requirements.txt", "requirements-dev.txt"})
+      pytest = pytest || has_word(text_of(inside(folder, name)), "pytest");
+    if (!pytest && tree_.find(inside(folder, "manage.py")) != nullptr)
+      return {folder, {"python3", "manage.py", "test"}, select_modules};
+    if (!pytest && all_use_unittest(folder_of(path)))
+      return {folder, {"python3", "-m", "unittest"}, select_modules, false};
+    return {folder, {"python3", "-m", "pytest"}, select_pytest};
+  }
+
+  /// unittest would pass over a test that is a plain function, and say nothing.
+  bool all_use_unittest(std::string_view folder) const {
+    const Graph& graph = project_.graph();
+    const std::span<const FileId> files = files_below(graph, folder);
+    return std::all_of(files.begin(), files.end(), [&](FileId file) {
+      if (!graph.file(file).is(SourceFile::has_tests) || folder_of(graph.path(file)) != folder) return true;
+      const std::vector<Symbol>& symbols = graph.outline(file).symbols;
+      const std::string text = project_.read(graph.path(file)).value_or("");
+      return has_word(text, "unittest") && !has_word(text, "pytest") &&
+             std::none_of(symbols.begin(), symbols.end(), [&](const Symbol& symbol) {
+               return symbol.is(Symbol::test) && !contains(symbols[symbol.parent].signature.in(text), "(");
+             });
+    });
+  }
+
   std::optional<Runner> for_javascript(std::string_view path) const {
     for (const std::string& folder : holders(path, {"package.json"})) {
       const std::string manifest = project_.read(inside(folder, "package.json")).value_or("");
@@ -208,10 +247,7 @@ class RunnerFinder {
 
   std::optional<Runner> search(std::string_view path) const {
     const std::string_view language = language_of(path);
-    if (language == "python")
-      return Runner{nearest(path, {"pytest.ini", "pyproject.toml", "tox.ini", "setup.py"}),
-                    {"python3", "-m", "pytest"},
-                    select_pytest};
+    if (language == "python") return for_python(path);
     if (language == "go") return Runner{nearest(path, {"go.mod"}), {"go", "test"}, select_go};
     if (language == "rust") return Runner{nearest(path, {"Cargo.toml"}), {"cargo", "test"}, select_cargo};
     if (is_one_of(language, {"javascript", "typescript", "tsx"})) return for_javascript(path);
@@ -257,6 +293,7 @@ TestPlan plan_tests(Project& project, const Impact& impact) {
   const Graph& graph = project.graph();
   TestPlan plan;
   RunnerFinder finder(project);
+
   std::map<Runner, Selection> selections;
   for (const AffectedTests& tests : tests_to_run(graph, impact)) {
     const std::string_view path = graph.path(tests.file);
@@ -273,7 +310,7 @@ TestPlan plan_tests(Project& project, const Impact& impact) {
     for (const Selected& file : selection) functions += file.functions.size();
     for (Selected& file : selection)
       if (functions > kMaxFunctions) file.functions.clear();
-    if (!impact.bounded() || selection.size() > kMaxFiles) selection.clear();
+    if (runner.finds_all && (!impact.bounded() || selection.size() > kMaxFiles)) selection.clear();
     plan.commands.push_back({runner.folder, runner.start});
     runner.select(selection, plan.commands.back().argv);
   }

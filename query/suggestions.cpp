@@ -96,7 +96,13 @@ std::vector<std::string> suggest_symbols(const Graph& graph, std::string_view sp
       },
       64);
   for (std::size_t worker = 1; worker < nearest.size(); ++worker) nearest[0].merge(nearest[worker]);
-  return nearest[0].candidates();
+  std::vector<std::string> near = nearest[0].candidates();
+  // Keep the owner that was written, where it has such a member.
+  const std::string owner(spelling.substr(0, name.data() - spelling.data()));
+  for (std::string& other : near)
+    if (!owner.empty() && !find_symbols(graph, owner + other).empty()) other.insert(0, owner);
+  std::stable_partition(near.begin(), near.end(), [&](const std::string& other) { return other.starts_with(owner); });
+  return near;
 }
 
 std::vector<std::string> suggest_paths(const Tree& tree, std::string_view path) {

@@ -15,6 +15,8 @@
 namespace pmm {
 namespace {
 
+constexpr std::size_t kImpactBudget = 800;
+
 class ImpactAnswer {
  public:
   ImpactAnswer(Invocation& invocation, Impact impact)
@@ -64,13 +66,13 @@ std::string ImpactAnswer::step_name(std::uint32_t step) const {
 
 /// `a → b ⇢ c`, from the entry after `step` to the change. The dashed arrow is a possible call.
 std::string ImpactAnswer::chain(std::uint32_t step) const {
-  constexpr std::size_t kEnds = 2;
+  constexpr std::size_t kEnds = 1;
   std::vector<std::string> links;
   for (; impact_.radius[step].via != step; step = impact_.radius[step].via)
     links.push_back((impact_.radius[step].link == Link::possible_call ? "⇢ " : "→ ") +
                     step_name(impact_.radius[step].via));
   if (impact_.radius[step].link == Link::leftover) links.emplace_back("→ (deleted)");
-  if (links.size() > 2 * kEnds + 1) {
+  if (links.size() > 2 * kEnds + 2) {
     const std::string middle = fmt::format("→ ({} more)", links.size() - 2 * kEnds);
     links.insert(links.erase(links.begin() + kEnds, links.end() - kEnds), middle);
   }
@@ -139,10 +141,14 @@ void ImpactAnswer::add_dependants(Page& page) {
                            some_names(graph_, dependant.uses));
       },
       3);
-  page.list(fmt::format("Transitive dependants ({}):", counted(impact_.transitive.size(), "file")),
-            impact_.transitive.size(), [this](std::size_t index) {
-              return fmt::format("{} (depth {})", path(impact_.transitive[index].file),
-                                 impact_.transitive[index].depth);
+  std::vector<bool> among_tests(graph_.file_limit());
+  for (const AffectedTests& tests : impact_.tests) among_tests[tests.file] = true;
+  std::vector<const Dependant*> others;
+  for (const Dependant& dependant : impact_.transitive)
+    if (!among_tests[dependant.file]) others.push_back(&dependant);
+  page.list(fmt::format("Transitive dependants, tests aside ({}):", counted(others.size(), "file")), others.size(),
+            [this, others](std::size_t index) {
+              return fmt::format("{} (depth {})", path(others[index]->file), others[index]->depth);
             });
 }
 
@@ -164,7 +170,7 @@ void ImpactAnswer::add_tests(Page& page) {
 }
 
 void ImpactAnswer::add_commands(Page& page) {
-  constexpr std::size_t kShareOfBudget = 4;
+  constexpr std::size_t kShareOfBudget = 3;
   const TestPlan plan = plan_tests(project_, impact_);
   std::vector<std::string> lines;
   for (const TestCommand& command : plan.commands) {
@@ -212,7 +218,7 @@ std::string ImpactAnswer::text() {
   if (arguments_.has("tests") || arguments_.has("commands")) return bare_list();
   if (Diagram::is_wanted(arguments_)) return diagram();
   if (impact_.changed.empty()) return "No code changed.\n";
-  Page page(arguments_);
+  Page page(arguments_, kImpactBudget);
   add_changes(page);
   add_dependants(page);
   add_tests(page);

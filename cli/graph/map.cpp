@@ -16,7 +16,7 @@ namespace pmm {
 namespace {
 
 constexpr std::size_t kMapBudget = 900;
-constexpr std::size_t kMapSignatureBytes = 100;
+constexpr std::size_t kMapSignatureBytes = 80;
 constexpr std::size_t kMapDefinitions = 500;
 
 std::string rounded(std::uint32_t number) {

@@ -213,6 +213,9 @@ TEST_CASE("Tests cannot be bounded when configuration or fixtures change", "[que
 
 TEST_CASE("Each ecosystem gets its own test command", "[query]") {
   const auto [files, command] = GENERATE(table<std::string, std::string>({
+      {"--- a.py\ndef target(): pass\n--- tests/test_a.py\nimport unittest, a\nclass A(unittest.TestCase):\n    def "
+       "test_a(self): a.target()\n",
+       "python3 -m unittest tests.test_a.A.test_a"},
       {"--- svc/go.mod\nmodule m\n--- svc/p/a.go\npackage p\nfunc target() {}\n"
        "--- svc/p/a_test.go\npackage p\nimport \"testing\"\nfunc TestA(t *testing.T) { target() }\nfunc TestB(t "
        "*testing.T) {}\n",

@@ -1,0 +1,16 @@
+// References that run nothing, told from the text around them.
+#pragma once
+
+#include "query/sources.hpp"
+
+namespace pmm {
+
+/// Whether a reference to a type only annotates, casts or tests for it, and so cannot lead to an instance being made.
+bool only_names_type(const Graph& graph, Sources& sources, const Edge& reference);
+
+/// Whether an edge from a file's top level only exports its target.
+bool only_exports(Sources& sources, const Edge& edge);
+/// Whether code at a file's top level is skipped when the file is imported.
+bool is_skipped_on_import(Sources& sources, const Edge& edge);
+
+}  // namespace pmm
