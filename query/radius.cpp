@@ -35,7 +35,7 @@ std::vector<FileId> users_of_file(const Graph& graph, FileId file) {
   std::vector<FileId> users = graph.dependants(file);
   const auto has_tests = [&](FileId id) { return graph.file(id).is(SourceFile::has_tests); };
   if (has_tests(file) || is_one_of(extension_of(graph.path(file)), {".c", ".h"}) ||
-      !std::all_of(users.begin(), users.end(), has_tests))
+      !std::all_of(users.begin(), users.end(), has_tests) || purpose_of(graph.path(file)) != Purpose::product)
     return users;
   for (const Edge& edge : graph.edges_from(file)) {
     if (edge.kind != EdgeKind::override_ || edge.to.file == file || graph.symbol(edge.to).kind == Kind::constructor)
@@ -120,7 +120,9 @@ void Radius::pose(std::uint32_t entry, std::vector<Question>& questions) {
 
 void Radius::follow(const Question& question) {
   if (question.link == Link::file_use) follow_file(question);
-  for (const Edge& edge : question.edges) follow(question, edge);
+  for (const bool references : {false, true})
+    for (const Edge& edge : question.edges)
+      if ((edge.kind == EdgeKind::reference) == references) follow(question, edge);
 }
 
 void Radius::follow(const Question& question, const Edge& edge) {
