@@ -281,13 +281,13 @@ std::vector<Anchor> anchors_in(Project& project, std::string_view text) {
   return found;
 }
 
-std::vector<Anchor> anchors_broken_in(Project& project, std::string_view path) {
+std::vector<Anchor> anchors_broken_in(Project& project, std::string_view path, std::optional<std::string> former) {
   const std::optional<std::string_view> folder = project.tree().repository_of(path);
   const std::vector<DocumentSummary> documents = summarise_documents(project, Discovery::complete);
-  if (!folder || documents.empty()) return {};
-  const anchors::Repository repository(project, *folder);
+  if (documents.empty() || (!former && !folder)) return {};
   anchors::Snapshot now(project);
-  anchors::Snapshot before(project, committed_files(repository, path));
+  anchors::Snapshot before(project, former ? anchors::Snapshot::Overlay{{std::string(path), std::move(former)}}
+                                           : committed_files(anchors::Repository(project, folder.value_or("")), path));
   NameSet names;
   for (const auto& entry : before.overlay()) {
     for (const std::string_view name : split(entry.first, '/')) names.insert(name);

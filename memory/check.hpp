@@ -44,8 +44,8 @@ struct CheckResult {
 /// Asks git for history only where its cache has no answer.
 CheckResult check(Project& project, const CheckOptions& options = {});
 
-/// The stale anchors that were tied to this file as HEAD has it: what uncommitted edits to it broke.
-/// Quick enough for a hook: it reads one old version and no history.
-std::vector<Anchor> anchors_broken_in(Project& project, std::string_view path);
+/// The anchors that were tied to a file or folder and now are not: what an edit broke. It compares with `former`, the
+/// file's text before the edit, or else with HEAD, and reads no history.
+std::vector<Anchor> anchors_broken_in(Project& project, std::string_view path, std::optional<std::string> former = {});
 
 }  // namespace pmm
