@@ -45,14 +45,14 @@ int run(WordSpan words, Terminal& terminal) {
     terminal.print(complete(words.subspan(1)));
     return 0;
   }
-  Request request = parse_request(words);
-  if (request.wish == Request::Wish::run && request.command == nullptr && is_in_project(request.arguments))
+  ParsedLine request = parse_request(words);
+  if (request.wish == ParsedLine::Wish::run && request.command == nullptr && is_in_project(request.arguments))
     request.command = CommandLine(std::vector<std::string>{"status"}).command;
-  if (request.wish == Request::Wish::run && request.command != nullptr) {
+  if (request.wish == ParsedLine::Wish::run && request.command != nullptr) {
     if (request.command->run == nullptr) fail("name one of its commands\n\n{}", trim(help_text(request.command)));
     return run_command(*request.command, request.arguments, terminal);
   }
-  terminal.print(request.wish == Request::Wish::version ? fmt::format("pmm {}\n", pmm_version)
+  terminal.print(request.wish == ParsedLine::Wish::version ? fmt::format("pmm {}\n", pmm_version)
                                                         : help_text(request.command));
   return 0;
 }

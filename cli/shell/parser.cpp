@@ -166,15 +166,15 @@ const Parameter* CommandLine::parameter(std::string_view word) const {
   return nullptr;
 }
 
-Request parse_request(WordSpan words) {
+ParsedLine parse_request(WordSpan words) {
   const bool asks_help = !words.empty() && words[0] == "help";
   const CommandLine line(words.subspan(asks_help ? 1 : 0));
-  Request request{.command = line.command};
+  ParsedLine request{.command = line.command};
   const std::vector<std::string> others = read_options(line, request.arguments);
   if (asks_help || request.arguments.has("help")) {
-    request.wish = Request::Wish::help;
+    request.wish = ParsedLine::Wish::help;
   } else if (request.arguments.has("version")) {
-    request.wish = Request::Wish::version;
+    request.wish = ParsedLine::Wish::version;
   } else {
     read_positionals(line, others, request.arguments);
     validate(line, request.arguments);

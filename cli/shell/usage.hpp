@@ -33,7 +33,7 @@ std::vector<const Command*> subcommands(const Command* parent);
 /// The `add` of `task add`.
 std::string_view last_word(const Command& command);
 
-struct Request {
+struct ParsedLine {
   enum class Wish { run, help, version };
 
   Wish wish = Wish::run;
@@ -42,7 +42,7 @@ struct Request {
 };
 
 /// Fails with a message that names the wrong word, and suggests a near one.
-Request parse_request(WordSpan words);
+ParsedLine parse_request(WordSpan words);
 
 /// `pmm where SYMBOL [options]`
 std::string synopsis(const Command& command);
