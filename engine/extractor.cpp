@@ -288,8 +288,12 @@ Key Extractor::place(const Definition& definition, Def& def) {
   return facts_.container(outer);
 }
 
+std::uint32_t Extractor::parent_symbol(const Definition& definition) const {
+  return definition.within ? symbol_of_[at(*definition.within)] : frames_.back().symbol;
+}
+
 std::uint32_t Extractor::add_symbol(const Definition& definition, std::string_view text, const Def& def) {
-  Symbol symbol{.tag = def.tag, .parent = symbol_of_[at(def.scope)], .line = def.line, .kind = def.kind};
+  Symbol symbol{.tag = def.tag, .parent = parent_symbol(definition), .line = def.line, .kind = def.kind};
   symbol.name.start = outline_.names.size();
   if (!definition.owner.empty()) outline_.names.append(definition.owner).push_back('.');
   symbol.name.end = outline_.names.append(text).size();
@@ -327,7 +331,7 @@ DefId Extractor::define(const Definition& definition) {
 
   const bool is_symbol = definition.node && !text.empty();
   if (is_symbol) def.flags |= Def::symbol;
-  symbol_of_.push_back(is_symbol ? add_symbol(definition, text, def) : symbol_of_[at(def.scope)]);
+  symbol_of_.push_back(is_symbol ? add_symbol(definition, text, def) : parent_symbol(definition));
   const auto id = DefId(facts_.defs.size());
   facts_.defs.push_back(def);
   if (DefId& first = first_defs_[def.key]; first == DefId::file) first = id;
@@ -340,7 +344,8 @@ DefId Extractor::define(const Definition& definition) {
     edit(def.scope).parameters = methods;
   }
   // A local definition hides a local variable, and one in another block.
-  if (is_symbol && !definition.within && in_function() && def.kind == Kind::function && !language_.overloads)
+  if (is_symbol && !definition.within && in_function() && def.kind == Kind::function && outer != Kind::module &&
+      !language_.overloads)
     bind(text, this->def(id));
   return id;
 }
@@ -448,7 +453,9 @@ Extractor::Scope Extractor::enter(DefId id) {
   frame.in_header = false;
   if (facts_[id].is(Def::symbol)) frame.symbol = symbol_of_[at(id)];
   if (kind >= Kind::extension && kind <= Kind::enum_) frame.type = id;
-  if (!is_value) frame.in_function = runs_code;
+  // The values of an object literal are computed where it stands.
+  const bool is_literal = kind == Kind::module && facts_[id].name == NameId::none;
+  if (!is_value && !is_literal) frame.in_function = runs_code;
   frame.owns_function = runs_code;
   if (runs_code) {
     functions_.push_back({.def = id, .bindings = bindings_.size()});

@@ -166,6 +166,10 @@ class Extractor {
   void assign_field(Node statement, Node name, ExprId type, ExprId value);
   /// Whether this file has defined such a member so far.
   std::optional<DefId> find(DefId scope, std::string_view text);
+  /// The definition that `def` made this expression from.
+  std::optional<DefId> defined_by(ExprId expr) const {
+    return facts_[expr].op == Op::def ? std::optional(DefId(facts_[expr].a)) : std::nullopt;
+  }
   /// Sets Symbol flags.
   void mark(DefId id, unsigned marks);
   /// Lets any file find the definition under a further key.
@@ -182,6 +186,8 @@ class Extractor {
   /// A parameter without a type takes that of `wanted`'s, which is normally `expected(node)`.
   [[nodiscard]] Scope enter_lambda(ExprId wanted);
   ExprId lambda();
+  /// Of the function being visited, so far.
+  Exprs parameter_types() const { return functions_.back().parameters; }
   void returns(ExprId value);
   DefId scope() const { return frames_.back().def; }
   Kind scope_kind() const { return facts_[scope()].kind; }
@@ -266,6 +272,7 @@ class Extractor {
   void use(EdgeKind kind, ExprId expr, Node at, std::uint32_t from);
   std::uint32_t unique_tag(Hash identity);
   Key place(const Definition& definition, Def& def);
+  std::uint32_t parent_symbol(const Definition& definition) const;
   std::uint32_t add_symbol(const Definition& definition, std::string_view text, const Def& def);
   void bind(Binding binding);
   Scope push(Frame frame);

@@ -100,7 +100,8 @@ class Linker {
                            named.op == Op::module;
     if (!is_direct) return;
     const Ref holder = callee->origin && callee->origin->kind >= Kind::field ? callee->origin : Ref();
-    const bool is_known = callee->sort == Sort::function || callee->sort == Sort::type;
+    const bool is_known = callee->sort == Sort::function || callee->sort == Sort::type ||
+                          (callee->sort == Sort::outside && callee->name != 0 && !callee->is_typed);
     add(!is_known && holder && holder->kind != Kind::field ? EdgeKind::call : EdgeKind::reference, holder);
 
     if (callee->sort == Sort::function) {

@@ -290,31 +290,30 @@ class Go final : public Extractor {
 
   /// Adds the parameters, and returns the result's type.
   ExprId function_header(Node function) {
-    each_parameter(function["parameters"_id], [&](std::string_view parameter, ExprId declared, bool variadic) {
-      add_parameter({.name = parameter,
-                     .type = declared,
-                     .value = variadic ? instance(container("pmmSlice", {declared})) : ExprId::unknown,
-                     .variadic = variadic});
-    });
+    for (const Formal& formal : formals(function["parameters"_id])) add_parameter(formal);
     const Node result = function["result"_id];
     if (!result.is("parameter_list"_id)) return type(result);
     Exprs types;
-    each_parameter(result, [&](std::string_view parameter, ExprId declared, bool) {
-      types.push_back(declared);
-      if (!parameter.empty()) bind(parameter, instance(declared));
-    });
+    for (const Formal& formal : formals(result)) {
+      types.push_back(formal.type);
+      if (!formal.name.empty()) bind(formal.name, instance(formal.type));
+    }
     return types.size() == 1 ? types[0] : tuple(types);
   }
 
-  template <class Take>
-  void each_parameter(Node list, const Take& take) {
+  std::vector<Formal> formals(Node list) {
+    std::vector<Formal> all;
     for (const Node declaration : list) {
-      const ExprId declared = type(declaration["type"_id]);
-      const bool variadic = declaration.is("variadic_parameter_declaration"_id);
-      if (!declaration["name"_id]) take("", declared, variadic);
-      for (const Node part : declaration)
-        if (part.field() == "name"_id) take(part.text(), declared, variadic);
+      Formal formal{.type = type(declaration["type"_id]),
+                    .variadic = declaration.is("variadic_parameter_declaration"_id)};
+      if (formal.variadic) formal.value = instance(container("pmmSlice", {formal.type}));
+      if (!declaration["name"_id]) all.push_back(formal);
+      for (const Node part : declaration) {
+        formal.name = part.text();
+        if (part.field() == "name"_id) all.push_back(formal);
+      }
     }
+    return all;
   }
 
   void define_function(Definition definition, Node node, Node receiver = {}) {

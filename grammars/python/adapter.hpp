@@ -5,8 +5,12 @@
 #include <set>
 
 #include "engine/extractor.hpp"
+#include "engine/written_type.hpp"
 
 namespace pmm::python {
+
+/// The method that stands for unpacking a named tuple.
+constexpr std::string_view kParts = "pmm_parts";
 
 class Adapter final : public Extractor {
  public:
@@ -38,7 +42,7 @@ class Adapter final : public Extractor {
   ExprId visit_call(Node node);
   ExprId comprehension(Node node, std::string_view collection);
   ExprId annotation(Node node);
-  ExprId quoted_annotation(std::string_view& text, int depth);
+  ExprId written(const WrittenChoices& choices);
   ExprId generic(std::string_view written, ExprId base, Exprs arguments);
   ExprId element_of(ExprId iterable) { return protocol(protocol(iterable, "__iter__"), "__next__"); }
   ExprId collection(std::string_view type, const Exprs& arguments) { return instance(apply(builtin(type), arguments)); }

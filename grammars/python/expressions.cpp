@@ -260,10 +260,7 @@ ExprId Adapter::annotation(Node node) {
     case "type"_id:
     case "parenthesized_expression"_id: return annotation(node.first());
     case "ellipsis"_id: return spread();
-    case "string"_id: {
-      std::string_view text = unquoted(node);
-      return quoted_annotation(text, 0);
-    }
+    case "string"_id: return written(parse_written_type(unquoted(node)));
     case "union_type"_id:
     case "binary_operator"_id: return either({annotation(node.first()), annotation(node.last())});
     case "member_type"_id: return refer(member(annotation(node.first()), node.last().text()), node);
@@ -286,36 +283,17 @@ ExprId Adapter::annotation(Node node) {
   }
 }
 
-/// A forward reference is text to the grammar. This reads its names, brackets and bars, and leaves the rest in `text`.
-ExprId Adapter::quoted_annotation(std::string_view& text, int depth) {
-  const auto take = [&](char wanted) {
-    text = trim(text);
-    const bool found = text.starts_with(wanted);
-    text = trim(text.substr(found ? 1 : 0));
-    return found;
-  };
-  Exprs choices;
-  do {
+ExprId Adapter::written(const WrittenChoices& choices) {
+  Exprs meant;
+  for (const WrittenType& choice : choices) {
     ExprId base{};
-    std::string_view word;
-    take('\'') || take('"');
-    do {
-      const bool is_first = word.empty();
-      word = text.substr(0, text.find_first_of(" \n.,[]|'\""));
-      text.remove_prefix(word.size());
-      base = is_first ? nonlocal(word) : member(base, word);
-    } while (!word.empty() && take('.'));
-    take('\'') || take('"');
+    for (const std::string_view part : choice.path)
+      base = base == ExprId::unknown ? nonlocal(part) : member(base, part);
     Exprs arguments;
-    if (depth < 16 && take('[')) {
-      do {
-        arguments.push_back(quoted_annotation(text, depth + 1));
-      } while (take(','));
-      take(']');
-    }
-    choices.push_back(generic(word, base, arguments));
-  } while (take('|'));
-  return either(choices);
+    for (const WrittenChoices& argument : choice.arguments) arguments.push_back(written(argument));
+    meant.push_back(choice.path.empty() ? spread() : generic(choice.path.back(), base, arguments));
+  }
+  return either(meant);
 }
 
 }  // namespace pmm::python

@@ -108,6 +108,7 @@ void Adapter::declare_class(Node node, Node decorated) {
                            .lead = decorated,
                            .marks = marks_of(named.text())});
   if (in_function()) bind(named.text(), def(id));
+  const bool is_record = last_name(node["superclasses"_id].first()).text() == "NamedTuple";
   {
     const Scope header = enter_header(id);
     for (const Node decorator : decorated)
@@ -134,6 +135,12 @@ void Adapter::declare_class(Node node, Node decorated) {
   }
   const Scope inside = enter(id);
   visit_body(node["body"_id]);
+  if (!is_record) return;
+  Exprs fields;
+  for (const Node statement : node["body"_id])
+    if (const Node field = statement.first(); field["type"_id])
+      fields.push_back(member(self(), field["left"_id].text()));
+  define({.kind = Kind::method, .text = kParts}, {}, tuple(fields));
 }
 
 void Adapter::declare_function(Node node, Node decorated) {
@@ -280,7 +287,8 @@ void Adapter::assign(Node target, ExprId type, ExprId value, Node statement) {
     case "tuple"_id:
     case "list"_id: {
       std::size_t position = 0;
-      for (const Node item : target) assign(item, {}, fallback(part(value, position++), element_of(value)), statement);
+      for (const Node item : target)
+        assign(item, {}, fallback(part(unwrap(value, kParts), position++), element_of(value)), statement);
       break;
     }
     case "as_pattern_target"_id:

@@ -1,0 +1,254 @@
+#include "grammars/typescript/adapter.hpp"
+#include "support/text.hpp"
+
+namespace pmm::typescript {
+namespace {
+
+bool ends_flow(Node statement) {
+  if (statement.is("statement_block"_id)) statement = statement.last();
+  return statement.is("return_statement"_id, "throw_statement"_id, "continue_statement"_id, "break_statement"_id);
+}
+
+/// `it("…", …)`, `test.only("…", …)` and `it.each(…)("…", …)`.
+bool declares_test(Node function, Node arguments) {
+  for (int level = 0; level < 3 && !function.is("identifier"_id); ++level) function = function.first();
+  return is_one_of(function.text(), {"it", "test"}) && arguments.first().is("string"_id, "template_string"_id);
+}
+
+/// `[kName]`, the name of a member that is keyed by a symbol.
+std::string_view computed_name(Node subscript, std::string_view source) {
+  const Span index = subscript["index"_id].span();
+  return index.start == 0 ? "" : source.substr(index.start - 1, index.end - index.start + 2);
+}
+
+}  // namespace
+
+Argument Adapter::argument(Node node) {
+  if (node.is("spread_element"_id)) return {node, {}, spread()};
+  if (is_function_literal(node)) return {node, {}, lambda_shape()};
+  if (node.is("object"_id)) return {node, {}, ExprId::unknown};
+  return {node};
+}
+
+ExprId Adapter::visit(Node node) {
+  switch (node.type()) {
+    case "import_statement"_id: import_statement(node); break;
+    case "export_statement"_id: export_statement(node); break;
+    case "function_declaration"_id:
+    case "generator_function_declaration"_id:
+    case "function_signature"_id:
+    case "class_declaration"_id:
+    case "abstract_class_declaration"_id:
+    case "interface_declaration"_id:
+    case "type_alias_declaration"_id:
+    case "enum_declaration"_id:
+    case "internal_module"_id:
+    case "module"_id:
+    case "import_alias"_id:
+    case "class"_id: return def(declare(node));
+    case "lexical_declaration"_id:
+    case "variable_declaration"_id:
+      for (const Node declarator : node) declare_variable(declarator, node);
+      break;
+    case "statement_block"_id:
+    case "switch_body"_id:
+    case "for_statement"_id: {
+      const Scope inside = block();
+      visit_statements(node);
+      break;
+    }
+    case "for_in_statement"_id: {
+      const ExprId collection = visit(node["right"_id]);
+      const Scope inside = in_function() ? block() : enter_lambda({});
+      bind_pattern(node["left"_id], node["operator"_id].is("of"_id) ? protocol(collection, kElement) : ExprId::unknown);
+      visit(node["body"_id]);
+      break;
+    }
+    case "catch_clause"_id: {
+      const Scope inside = block();
+      bind(node["parameter"_id].text(), ExprId::unknown);
+      visit(node["body"_id]);
+      break;
+    }
+    case "if_statement"_id: visit_if(node); break;
+    case "return_statement"_id: returns(visit_children(node)); break;
+
+    case "identifier"_id:
+    case "shorthand_property_identifier"_id: return read(node);
+    case "this"_id: return this_;
+    case "super"_id: return super();
+    case "null"_id:
+    case "undefined"_id: return null();
+    case "template_string"_id: visit_children(node); [[fallthrough]];
+    case "string"_id: return literal("String");
+    case "number"_id:
+    case "regex"_id: return literal("Number");
+    case "member_expression"_id: {
+      const ExprId object = visit(node["object"_id]);
+      const Node property = node["property"_id];
+      if (property.text() == "prototype") return instance(object);
+      if (property.text() == "constructor") return type_of(object);
+      return node.text() == "module.exports" ? def(exports_) : refer(member(object, property.text()), property);
+    }
+    case "subscript_expression"_id: {
+      const ExprId object = visit(node["object"_id]);
+      const Node index = node["index"_id];
+      visit(index);
+      if (index.is("string"_id)) return refer(member(object, unquoted(index)), index);
+      const ExprId item = protocol(object, kIndex);
+      return index.is("number"_id) && index.text().size() == 1 ? fallback(part(object, index.text()[0] - '0'), item)
+                                                               : item;
+    }
+    case "call_expression"_id: return visit_call(node);
+    case "new_expression"_id: {
+      const Node made = node["constructor"_id];
+      return call(apply(callee(made), types(node["type_arguments"_id])),
+                  made["property"_id] ? made["property"_id] : made, node["arguments"_id], Op::construct);
+    }
+    case "assignment_expression"_id: return assignment(node);
+    case "augmented_assignment_expression"_id:
+      return node["operator"_id].is("??="_id, "||="_id) ? assignment(node) : visit_children(node);
+    case "arrow_function"_id:
+    case "function_expression"_id:
+    case "generator_function"_id: return visit_lambda(node, expected(node));
+    case "object"_id: return object_literal(node, expected(node));
+    case "array"_id: {
+      Exprs items;
+      for (const Node item : node)
+        if (const ExprId value = visit(item); items.size() < 8)
+          items.push_back(item.is("spread_element"_id) ? protocol(value, kElement) : value);
+      return instance(array_of(either(items)));
+    }
+    case "await_expression"_id: return unwrap(visit(node.first()), "pmmAwait");
+    case "parenthesized_expression"_id: {
+      const ExprId value = visit_expecting(node.first(), expected(node));
+      return is_javascript_ && node.previous().is_comment() ? fallback(instance(documented(node, "@type")), value)
+                                                            : value;
+    }
+    case "non_null_expression"_id:
+    case "sequence_expression"_id:
+    case "spread_element"_id: return visit_children(node);
+    case "as_expression"_id:
+    case "satisfies_expression"_id: {
+      const ExprId stated = node.token("const"_id) ? ExprId::unknown : instance(type(node.last()));
+      const ExprId value = visit_expecting(node.first(), stated);
+      return node.is("as_expression"_id) && !node.token("const"_id) ? stated : value;
+    }
+    case "type_assertion"_id: visit(node.last()); return instance(type(node.first().first()));
+    case "instantiation_expression"_id: return apply(visit(node.first()), types(node["type_arguments"_id]));
+    case "ternary_expression"_id: {
+      visit(node["condition"_id]);
+      Exprs values;
+      for (const bool outcome : {true, false}) {
+        const Scope inside = block();
+        narrow(node["condition"_id], outcome);
+        values.push_back(visit_expecting(node[outcome ? "consequence"_id : "alternative"_id], expected(node)));
+      }
+      return either(values);
+    }
+    case "binary_expression"_id: {
+      const ExprId left = visit(node["left"_id]);
+      const Node operation = node["operator"_id];
+      if (!operation.is("&&"_id, "||"_id, "??"_id)) {
+        visit(node["right"_id]);
+        return literal("String");
+      }
+      const Scope inside = block();
+      if (!operation.is("??"_id)) narrow(node["left"_id], operation.is("&&"_id));
+      const ExprId right = visit(node["right"_id]);
+      return operation.is("&&"_id) ? right : either({left, right});
+    }
+    case "jsx_opening_element"_id:
+    case "jsx_self_closing_element"_id:
+      for (const Node part : node)
+        if (part.field() != "name"_id || !part.is("identifier"_id) || part.text() < "a") visit(part);
+      break;
+    case "jsx_closing_element"_id:
+    case "jsx_text"_id:
+    case "property_identifier"_id: break;
+    default: visit_children(node);
+  }
+  return ExprId::unknown;
+}
+
+ExprId Adapter::callee(Node function) {
+  while (function.is("non_null_expression"_id)) function = function.first();
+  if (function.is("identifier"_id)) return name(function.text(), Space::callable);
+  if (function.is("super"_id)) return member(super(), kConstructor, Space::callable);
+  const Node index = function["index"_id];
+  if (function.is("subscript_expression"_id) && index.is("identifier"_id) && !local(index.text())) {
+    visit(index);
+    return member(visit(function["object"_id]), computed_name(function, source()), Space::callable);
+  }
+  if (!function.is("member_expression"_id) || function["property"_id].text() == "constructor") return visit(function);
+  return member(visit(function["object"_id]), function["property"_id].text(), Space::callable);
+}
+
+ExprId Adapter::visit_call(Node node) {
+  if (const std::optional<ExprId> imported = required(node)) return *imported;
+  Node function = node["function"_id];
+  const Node arguments = node["arguments"_id];
+  // The grammar reads `await f<T>(x)` as a call of `await f`.
+  const bool is_awaited = function.is("await_expression"_id);
+  while (function.is("non_null_expression"_id, "await_expression"_id)) function = function.first();
+  const Node named = function["property"_id] ? function["property"_id] : function;
+
+  if (declares_test(function, arguments) && is_function_literal(arguments.last())) {
+    visit(function);
+    const std::string title = one_line(unquoted(arguments.first()), 200);
+    declare_function({.kind = Kind::function,
+                      .node = node,
+                      .text = title,
+                      .marks = Symbol::test,
+                      .within = define({.kind = Kind::function})},
+                     arguments.last());
+    return ExprId::unknown;
+  }
+  if (is_one_of(named.text(), {"inherits", "setPrototypeOf"})) note_inheritance(arguments.first(), arguments.nth(1));
+  if (named != function) note_call_route(function, arguments);
+
+  const bool is_indirect = named != function && is_one_of(named.text(), {"call", "apply", "bind"});
+  const ExprId object = is_indirect ? visit(function["object"_id]) : ExprId::unknown;
+  const ExprId target = is_indirect ? member(object, named.text(), Space::callable)
+                                    : apply(callee(function), types(node["type_arguments"_id]));
+  const ExprId value = call(target, named, arguments.is("arguments"_id) ? arguments : Node());
+  if (!arguments.is("arguments"_id)) visit(arguments);
+  // These are a function's own methods, unless the object has such a method itself.
+  if (is_indirect) return named.text() == "bind" ? fallback(value, object) : fallback(value, result(object));
+  return is_awaited ? unwrap(value, "pmmAwait") : value;
+}
+
+void Adapter::visit_if(Node node) {
+  const Node condition = node["condition"_id];
+  visit(condition);
+  for (const bool outcome : {true, false}) {
+    const Scope inside = block();
+    narrow(condition, outcome);
+    visit(node[outcome ? "consequence"_id : "alternative"_id]);
+  }
+  if (in_function() && ends_flow(node["consequence"_id])) narrow(condition, false);
+}
+
+void Adapter::narrow(Node condition, bool outcome, int depth) {
+  constexpr int kMaxDepth = 8;
+  if (depth > kMaxDepth) return;
+  const Node operation = condition["operator"_id];
+  if (condition.is("parenthesized_expression"_id)) return narrow(condition.first(), outcome, depth + 1);
+  if (operation.is("!"_id)) return narrow(condition.first(), !outcome, depth + 1);
+  if (operation.is(outcome ? "&&"_id : "||"_id)) {
+    narrow(condition["left"_id], outcome, depth + 1);
+    narrow(condition["right"_id], outcome, depth + 1);
+  }
+  const bool is_guard = condition.is("call_expression"_id) && condition["function"_id].is("identifier"_id);
+  const Node subject = is_guard ? condition["arguments"_id].first() : condition["left"_id];
+  const std::optional<ExprId> held = outcome && subject.is("identifier"_id) ? local(subject.text()) : std::nullopt;
+  if (!held) return;
+  const Node tested = condition["right"_id];
+  if (operation.is("instanceof"_id) && tested.text().size() < 200) bind(subject.text(), instance(callee(tested)));
+  // A type guard's result is described as a pair: see `type`.
+  if (is_guard)
+    bind(subject.text(),
+         fallback(part(result(name(condition["function"_id].text(), Space::callable), {*held}), 1), *held));
+}
+
+}  // namespace pmm::typescript
