@@ -54,11 +54,15 @@ void write_all(int descriptor, std::string_view what, std::string_view bytes) {
 
 std::optional<std::string> read_file(const fs::path& path, std::size_t limit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENXIO || errno == ENAMETOOLONG))
+  const int refusal = errno;
+  if (!file && (refusal == ENOENT || refusal == ENOTDIR || refusal == ELOOP || refusal == ENAMETOOLONG))
     return std::nullopt;
+  // A device or a socket may refuse to open, as the ones that a sandbox lays over protected paths do.
   struct stat status {};
-  if (!file || ::fstat(file.get(), &status) != 0) fail_system("read", path.native());
+  if ((file ? ::fstat(file.get(), &status) : ::stat(path.c_str(), &status)) != 0) fail_system("read", path.native());
   if (!S_ISREG(status.st_mode)) return std::nullopt;
+  errno = refusal;
+  if (!file) fail_system("read", path.native());
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size > limit) fail_too_large(path.native(), limit);
   return read_sized(file.get(), path.native(), limit, size);

@@ -107,7 +107,7 @@ ExprId Adapter::visit(Node node) {
     }
     case "assignment_expression"_id: return assignment(node);
     case "augmented_assignment_expression"_id:
-      return node["operator"_id].is("??="_id, "||="_id) ? assignment(node) : visit_children(node);
+      return node["operator"_id].is("?\?="_id, "||="_id) ? assignment(node) : visit_children(node);
     case "arrow_function"_id:
     case "function_expression"_id:
     case "generator_function"_id: return visit_lambda(node, expected(node));
