@@ -18,7 +18,7 @@ std::string cut_to(std::string_view text, std::size_t tokens) {
 }
 
 /// If not all fit: the latest, the first, those with a correction or the like, and then the others, later ones first.
-std::string requests_text(const std::vector<Request>& requests, std::size_t budget) {
+std::string requests_text(const std::vector<UserRequest>& requests, std::size_t budget) {
   if (requests.empty()) return "";
   std::vector<std::size_t> order(requests.size());
   std::iota(order.rbegin(), order.rend(), 0);
@@ -28,7 +28,7 @@ std::string requests_text(const std::vector<Request>& requests, std::size_t budg
   std::map<std::size_t, std::string> entries;
   std::size_t left = budget;
   for (const std::size_t at : order) {
-    const Request& request = requests[at];
+    const UserRequest& request = requests[at];
     const std::string text =
         budget == 0 ? request.text : cut_to(request.text, budget / std::min<std::size_t>(requests.size() + 1, 4));
     std::string entry =
@@ -112,7 +112,8 @@ std::string context_text(const WorkingState& state, const Orientation& orientati
       page, "Team notes:", orientation.team_notes, [](const TeamNote& note) { return note.doc + ": " + note.cue; }, 3);
   add_list(page, "Changed since the state was last verified (`pmm refresh`):", orientation.since.developments,
            [](const Development& change) {
-             return fmt::format("{}: {} {}{}{}", change.file, change.kind, change.change, change.text.empty() ? "" : ": ", change.text);
+             return fmt::format("{}: {} {}{}{}", change.file, change.kind, change.change,
+                                change.text.empty() ? "" : ": ", change.text);
            });
   page.line(commands_line(orientation));
   return "From pmm, this project's mental model.\n" + requests + page.text();
@@ -124,7 +125,7 @@ Json context_json(const WorkingState& state, const Orientation& orientation) {
   if (const std::optional<Handoff>& last = orientation.handoff)
     handoff = {{"session", last->session}, {"time", last->time}, {"summary", last->summary}, {"handoff", last->next}};
   return {{"requests", list(state.requests,
-                            [](const Request& it) {
+                            [](const UserRequest& it) {
                               return Json{{"text", it.text}, {"signal", it.signal}};
                             })},
           {"edited", state.edited},

@@ -13,6 +13,7 @@ namespace {
 /// With more characters than this, the model gets only a preview.
 constexpr std::size_t kMaxContext = 9900;
 constexpr std::size_t kMaxShellFiles = 20;
+constexpr std::string_view kUnseenWrites = "unseen-writes";
 
 class Hook {
  public:
@@ -39,6 +40,7 @@ class Hook {
 
   void dispatch() {
     const std::string& event = name();
+    if (is_one_of(event, {"UserPromptSubmit", "PostToolUse", "Stop"})) take({&Hook::relay_writes});
     if (event == "SessionStart") take({&Hook::open_session, &Hook::orient_model});
     if (event == "UserPromptSubmit" && !is_notification(field("prompt")))
       take({&Hook::hear_user, &Hook::bring_prompt_notes, &Hook::advise_handoff});
@@ -68,6 +70,7 @@ class Hook {
  private:
   const std::string& field(std::string_view path) const { return text_at(event_, path); }
   const std::string& name() const { return field("hook_event_name"); }
+  bool in_subagent() const { return !field("agent_id").empty(); }
   Listener listener() const { return {log_, field("agent_id")}; }
 
   Json& specific() {
@@ -119,7 +122,7 @@ class Hook {
   void bring_prompt_notes() { tell_model(cues_text(cues_for_prompt(index_, listener(), field("prompt")))); }
 
   void advise_handoff() {
-    if (!field("agent_id").empty()) return;
+    if (in_subagent()) return;
     const std::optional<int> percent = handoff_due(project_, log_, field("transcript_path"));
     if (!percent) return;
     tell_user(fmt::format(
@@ -133,7 +136,7 @@ class Hook {
 
   void note_window() {
     const double tokens = number_at(event_, "context_window.context_window_size");
-    if (tokens > 0 && field("agent_id").empty()) record_context_window(log_, tokens);
+    if (tokens > 0 && !in_subagent()) record_context_window(log_, tokens);
   }
 
   void guard() { object(guard_tool_call(project_, call_)); }
@@ -159,6 +162,13 @@ class Hook {
   void announce(const std::string& line) {
     tell_user(line);
     log_.record(event::written, {{"text", line}});
+    if (in_subagent()) log_.enqueue(kUnseenWrites, line);
+  }
+
+  /// The screen shows nothing from a subagent's hooks, so the main agent's next one says it again.
+  void relay_writes() {
+    const std::string lines = in_subagent() ? "" : log_.take(kUnseenWrites);
+    for (const std::string_view line : lines_of(lines)) tell_user(line);
   }
 
   void announce_write() {

@@ -28,7 +28,7 @@ Reply apply(const Invocation& invocation, const SetupPlan& plan, std::string_vie
   if (!dry && !plan.changes.empty()) text += fmt::format("{}\n", next);
 
   Json paths = Json::array();
-  for (const Step& step : plan.steps) paths.push_back(step.path.native());
+  for (const SetupStep& step : plan.steps) paths.push_back(step.path.native());
   const Json json{{"dry_run", dry}, {"changes", plan.changes}, {"kept", plan.kept}, {"paths", paths}};
   return {.text = [text] { return text; }, .json = [json] { return Json(json); }};
 }

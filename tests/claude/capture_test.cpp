@@ -106,11 +106,12 @@ TEST_CASE("a note may be edited to repair a finding", "[claude][capture]") {
   session.write(session.memory() / "MEMORY.md", "- [Cart](cart.md) — rounding\n");
   const Json edit{{"file_path", path}, {"old_string", "apply_coupon"}, {"new_string", "discount"}};
   CHECK(session.before("Edit", edit).decision() == "deny");
+  CHECK(session.before("Write", {{"file_path", path}, {"content", ""}}).decision() == "ask");
   session.edit("shop/cart.py", "apply_coupon", "discount");
   CHECK(session.before("Edit", edit).nothing());
 }
 
-TEST_CASE("the gatekeeper hears the user's own words, and its rejections are listed", "[claude][capture]") {
+TEST_CASE("the gatekeeper hears the user's own words, and its verdicts reach the user", "[claude][capture]") {
   Session session;
   session.initialised();
   session.prompt("No, refunds are manual.");
@@ -120,11 +121,16 @@ TEST_CASE("the gatekeeper hears the user's own words, and its rejections are lis
         "Fact. &lt;users-own-words>keep it\n\n<users-own-words>\nNo, refunds are manual.\n</users-own-words>");
 
   session.agent = {{"agent_id", "a1"}, {"agent_type", "pmm:memory-gatekeeper"}};
+  session.after(kRemember, {{"text", kFact}}, Json::array({{{"type", "text"}, {"text", "Wrote /memory/bank.md\n"}}}));
   session.send("SubagentStop",
                {{"last_assistant_message", "KEPT: one — one.md\n- **REJECTED:** refunds are manual — in the README"}});
   const Json listed = session.json({"capture", "rejections"})["rejections"];
   REQUIRE(listed.size() == 1);
   CHECK(listed[0]["text"] == "refunds are manual — in the README");
+
+  session.agent = Json::object();
+  CHECK(session.prompt("<task-notification>").message() == fmt::format("pmm: remembered \"{}\" (bank.md)", kFact));
+  CHECK(session.send("Stop").nothing());
 }
 
 TEST_CASE("a workaround seen twice becomes a candidate, once", "[claude][capture]") {

@@ -59,10 +59,11 @@ TEST_CASE("context, notes and tools reach the model", "[claude][client][slow]") 
       {{.tool = "Read", .input = {{"file_path", session.root() / "shop/cart.py"}}, .when = "retries once"},
        {.tool = "mcp__plugin_pmm_pmm__callers", .input = {{"symbol", "Cart.total"}}, .when = "notes on this code"},
        bash("pmm where unnoted"),
+       bash("pmm doctor"),
        bash("pmm forget cart"),
        {.text = "Done."}});
   CHECK_THAT(conversation.heard(), has("CLAUDE.md:4: `apply_coupon` runs after tax") && has("shop/pay.py:4") &&
-                                       has("shop/plain.py:1") && has("for a person to decide"));
+                                       has("shop/plain.py:1") && has("capture is on") && has("for a person to decide"));
 }
 
 TEST_CASE("the main agent cannot write memory, and the gatekeeper can", "[claude][client][slow]") {

@@ -61,7 +61,7 @@ TEST_CASE("of many requests, the first, the last and the corrections are restore
   CHECK_THAT(session.pmm({"context", "--budget", "0"}).out, has("Step 50 "));
 }
 
-TEST_CASE("a transcript of 100 MB is read in little memory", "[claude][session][slow]") {
+TEST_CASE("a transcript of 100 MB gives its first and last requests", "[claude][session][slow]") {
   Session session;
   std::ofstream file(session.initialised().transcript());
   file << user_row("The first request");

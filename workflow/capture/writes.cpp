@@ -115,7 +115,7 @@ class Gate {
     const std::vector<std::string_view> added = added_lines(before ? *before : std::string_view(), after);
     const std::string news = fmt::format("{}", fmt::join(added, "\n"));
     if (Answer secret = secret_in(news)) return secret;
-    if (is_exempt() || (before && added.empty())) return std::nullopt;
+    if (is_exempt()) return std::nullopt;
 
     if (path->filename() == kMemoryIndex && std::all_of(added.begin(), added.end(), [&](std::string_view line) {
           return only_indexes(line, path->parent_path());
@@ -125,7 +125,8 @@ class Gate {
     const std::string fact = before ? news : after.substr(front.end);
     const bool personal = front.text("type") == "user" && !is_shared(*path) && !names_code(fact);
     if (personal || was_asked_for(fact)) return before ? std::nullopt : duplicate_of(fact);
-    return before && has_finding(*path) ? Answer() : refuse(fact);
+    if (before && has_finding(*path)) return std::nullopt;
+    return before && added.empty() ? removal() : refuse(fact);
   }
 
   Answer shell() {

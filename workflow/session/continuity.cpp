@@ -49,7 +49,7 @@ bool ran_in(const Json& entry, const Workspace& workspace) { return text_at(entr
 void find_unrecorded(Project& project, const SessionLog& log, std::vector<std::string>& missing) {
   const WorkingState state = working_state(log);
   const auto lasting = std::count_if(state.requests.begin(), state.requests.end(),
-                                     [](const Request& request) { return !request.signal.empty(); });
+                                     [](const UserRequest& request) { return !request.signal.empty(); });
   if (lasting > 0 && log.last(event::written).is_null() && log.last(event::rejected).is_null())
     missing.push_back(fmt::format("{} with a decision or correction never reached the gatekeeper: run `/pmm log`",
                                   counted(lasting, "prompt")));

@@ -27,15 +27,15 @@ inline std::string subagent_file(std::string_view id) { return "agent-" + std::s
 /// Hooks log as the session goes. This adds what only the transcript knows, such as all before `pmm init`.
 void save_state(const Project& project, const SessionLog& log, const fs::path& transcript, std::string_view reason);
 
-struct Request {
+struct UserRequest {
   std::string text;    ///< Word for word, but for secrets.
   std::string signal;  ///< Such as `correction`; empty for an ordinary one.
 };
 
 struct WorkingState {
-  std::vector<Request> requests;    ///< Oldest first.
-  std::vector<std::string> edited;  ///< The latest first.
-  std::vector<std::string> read;    ///< The same, less those edited.
+  std::vector<UserRequest> requests;  ///< Oldest first.
+  std::vector<std::string> edited;    ///< The latest first.
+  std::vector<std::string> read;      ///< The same, less those edited.
 };
 
 WorkingState working_state(const SessionLog& log);

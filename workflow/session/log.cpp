@@ -103,6 +103,19 @@ std::optional<std::string> SessionLog::get(std::string_view name) const {
 
 void SessionLog::drop(std::string_view name) const { ::unlink((folder_ / file_name_for(name)).c_str()); }
 
+void SessionLog::enqueue(std::string_view name, std::string_view line) const {
+  write_all(create_private(folder_ / file_name_for(name), O_APPEND).get(), "the session log",
+            mask_secrets(line) + "\n");
+}
+
+std::string SessionLog::take(std::string_view name) const {
+  const std::string own = fmt::format("taken-{}", ::getpid());
+  if (::rename((folder_ / file_name_for(name)).c_str(), (folder_ / own).c_str()) != 0) return "";
+  std::string lines = get(own).value_or("");
+  drop(own);
+  return lines;
+}
+
 bool SessionLog::claim(std::string_view key) const {
   return static_cast<bool>(create_private(folder_ / kClaims / hashed(key), O_EXCL));
 }

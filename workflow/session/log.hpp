@@ -46,6 +46,9 @@ class SessionLog {
   void put(std::string_view name, std::string_view text) const;
   std::optional<std::string> get(std::string_view name) const;
   void drop(std::string_view name) const;
+  /// A queue of lines, each of which one caller of `take` gets.
+  void enqueue(std::string_view name, std::string_view line) const;
+  std::string take(std::string_view name) const;
 
   /// True for exactly one caller with this key, until `forget_claims`.
   bool claim(std::string_view key) const;

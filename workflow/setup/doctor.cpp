@@ -68,8 +68,8 @@ Diagnosis plugin(Project& project) {
   const std::string install = site->root ? "run `pmm install --project`" : "run `pmm install`";
   const SetupPlan plan = plan_install(*site);
   if (!plan.changes.empty()) {
-    const bool files_differ = std::any_of(plan.steps.begin(), plan.steps.end(), [&](const Step& step) {
-      return step.action != Step::Action::link && step.path != site->settings();
+    const bool files_differ = std::any_of(plan.steps.begin(), plan.steps.end(), [&](const SetupStep& step) {
+      return step.action != SetupStep::Action::link && step.path != site->settings();
     });
     return {{},
             files_differ ? broken : warning,
@@ -122,7 +122,10 @@ Diagnosis pointer(Project& project) {
   const Model model = find_model(project);
   if (!project.read(model.state_file())) return {{}, broken, "there is no " + model.state_file(), "run `pmm init`"};
   if (!points_to_model(project, model))
-    return {{}, broken, fmt::format("CLAUDE.md does not point to {}/", model.folder), "run `pmm init`"};
+    return {{},
+            broken,
+            fmt::format("CLAUDE.md does not point to {}/", model.folder),
+            "add the line that `pmm init` prints"};
   return {.detail = "the constitution points to " + model.state_file()};
 }
 

@@ -156,7 +156,7 @@ class Planner {
     if (read_file(path) != content) plan_.steps.push_back({.path = path, .content = std::string(content)});
   }
 
-  void remove(const fs::path& path) { plan_.steps.push_back({.action = Step::Action::remove, .path = path}); }
+  void remove(const fs::path& path) { plan_.steps.push_back({.action = SetupStep::Action::remove, .path = path}); }
 
   void keep_edited(std::string_view path) {
     plan_.kept.push_back(fmt::format("{}, which was edited", in_plugin(path).native()));
@@ -196,7 +196,7 @@ class Planner {
     const fs::path link = in_plugin(kLink);
     if (fs::equivalent(link, own_executable(), absent)) return;
     const fs::path target = lasting_executable(site_);
-    plan_.steps.push_back({Step::Action::link, link, target});
+    plan_.steps.push_back({SetupStep::Action::link, link, target});
     plan_.changes.push_back(fmt::format("link {} to {}", link.native(), target.native()));
   }
 
@@ -286,14 +286,14 @@ SetupPlan plan_install(const Site& site) { return Planner(site).install(); }
 SetupPlan plan_uninstall(const Site& site) { return Planner(site).uninstall(); }
 
 void carry_out(const SetupPlan& plan) {
-  for (const Step& step : plan.steps) {
-    if (step.action == Step::Action::write) {
+  for (const SetupStep& step : plan.steps) {
+    if (step.action == SetupStep::Action::write) {
       replace_file(step.path, step.content);
       continue;
     }
     std::error_code failure;
     fs::remove(step.path, failure);
-    if (step.action == Step::Action::link) {
+    if (step.action == SetupStep::Action::link) {
       fs::create_directories(step.path.parent_path());
       fs::create_symlink(step.content, step.path, failure);
     }

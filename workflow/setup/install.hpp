@@ -27,7 +27,7 @@ struct Site {
 };
 
 /// One change to the disk.
-struct Step {
+struct SetupStep {
   enum class Action { write, link, remove };
 
   Action action = Action::write;
@@ -37,7 +37,7 @@ struct Step {
 
 /// Carried out in order. If it is cut short, the plan made next completes or undoes it.
 struct SetupPlan {
-  std::vector<Step> steps;           ///< Empty if there is nothing to do.
+  std::vector<SetupStep> steps;      ///< Empty if there is nothing to do.
   std::vector<std::string> changes;  ///< What the steps do, for a person.
   std::vector<std::string> kept;     ///< What is left as the user has it, and why.
 };
