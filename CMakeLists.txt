@@ -40,6 +40,7 @@ pmm_configure(pmm)
 target_link_libraries(pmm PRIVATE pmm_cli)
 
 include(cmake/packaging.cmake)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(PMM_TESTS)
   enable_testing()

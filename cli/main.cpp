@@ -53,7 +53,7 @@ int run(WordSpan words, Terminal& terminal) {
     return run_command(*request.command, request.arguments, terminal);
   }
   terminal.print(request.wish == ParsedLine::Wish::version ? fmt::format("pmm {}\n", pmm_version)
-                                                        : help_text(request.command));
+                                                           : help_text(request.command));
   return 0;
 }
 

@@ -43,6 +43,7 @@ endif()
 # Adds a C source of the runtime or of a grammar to `target`, and to the training if its `part` is trained.
 function(pmm_parser_source target part source)
   cmake_path(GET source PARENT_PATH includes)
+  set_property(GLOBAL APPEND PROPERTY pmm_stock_${part} "${source}")  # For the baseline in bench/.
   if(profile_flags AND part IN_LIST trained_parts)
     # Large lexers switch the optimiser off to save compile time, which these can afford.
     file(RELATIVE_PATH name "${PROJECT_BINARY_DIR}/npm" "${source}")

@@ -129,10 +129,10 @@ TEST_CASE("fish, zsh and groff accept what pmm prints for them", "[usage][slow]"
   CHECK(shell(repo, "fish", "pmm completions fish | source; complete -C 'pmm check --sta'")
             .starts_with("--staged\tJudge"));
   CHECK(shell(repo, "fish", "pmm completions fish | source; complete -C 'pmm deps car'").starts_with("cart.py"));
-  CHECK(shell(repo, "zsh", R"sh(compdef() {}; _describe() { print -l ${(P)2} }; eval "$(pmm completions zsh)"
+  CHECK(shell(repo, "zsh", R"sh(compdef() {}; _describe() { print -rl -- ${(P)2} }; eval "$(pmm completions zsh)"
                                 words=(pmm check --sta); CURRENT=3; _pmm)sh")
             .starts_with("--staged:Judge"));
-  CHECK(contains(shell(repo, "sh", "pmm man | groff -man -ww -Tascii -P-cbou"), "pmm callers SYMBOL"));
+  CHECK(contains(shell(repo, "sh", "pmm man | groff -Kutf8 -man -ww -Tutf8 -P-cbou"), "pmm callers SYMBOL"));
 }
 
 }  // namespace pmm::test
