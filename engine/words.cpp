@@ -29,7 +29,7 @@ constexpr std::string_view kIrregular =
     "fell>fall found>find froze>freeze frozen>freeze gave>give given>give went>go gone>go goes>go got>get held>hold "
     "hidden>hide hung>hang indices>index kept>keep knew>know known>know led>lead lost>lose made>make meant>mean "
     "overridden>override overrode>override overwritten>overwrite overwrote>overwrite paid>pay ran>run rebuilt>rebuild "
-    "rewritten>rewrite rewrote>rewrite said>say saw>see seen>see sent>send shown>show spent>spend stuck>stick "
+    "rewritten>rewrite rewrote>rewrite said>say saw>see seen>see sent>send shown>show spent>spend  "
     "taken>take took>take thrown>throw threw>throw told>tell written>write wrote>write added>add adding>add "
     "licence>license cancelled>cancel cancelling>cancel dependency>depend dependencies>depend";
 

@@ -41,6 +41,16 @@ bool is_lead_in(std::string_view clause) {
   return (clause.ends_with(':') || clause.ends_with("：")) && RE2::FullMatch(clause, kLeadIn);
 }
 
+/// A conjunction stays at the end of the clause before it, unless it opens a sentence or is Chinese.
+Clause::Link link_between(std::string_view before, std::string_view clause) {
+  const auto opens = [&](std::initializer_list<std::string_view> words) {
+    return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return clause.starts_with(word); });
+  };
+  if (before.ends_with(", so") || opens({"So ", "所以", "因此"})) return Clause::Link::consequence;
+  const bool contrast = before.ends_with(" but") || opens({"But ", "However", "Yet ", "但", "不过", "可是"});
+  return contrast ? Clause::Link::contrast : Clause::Link::plain;
+}
+
 std::vector<std::string_view> files_named(const Tree& tree, std::string_view path) {
   if (const TreeFile* exact = tree.find(path)) return {exact->path};
   std::vector<std::string_view> files;
@@ -82,7 +92,8 @@ std::vector<Name> names_in(Project& project, std::string_view text, std::span<co
     const std::string_view before = trim({text.data(), keyword.text.data()});
     const bool capitalised =
         keyword.text[0] >= 'A' && keyword.text[0] <= 'Z' && !before.empty() && !before.ends_with('.');
-    if (keyword.is_code() || capitalised)
+    const std::string_view after(keyword.text.data() + keyword.text.size(), text.data() + text.size());
+    if (keyword.is_code() || capitalised || after.starts_with(" calls ") || after.starts_with(" invokes "))
       add({keyword.text, symbols_named(project.graph(), keyword.text), {}, keyword.is_code()});
   }
   std::sort(names.begin(), names.end(), [](const Name& a, const Name& b) { return a.text.data() < b.text.data(); });
@@ -117,10 +128,11 @@ Candidate::Candidate(Project& project, std::string_view written)
   static const RE2 kClauseEnd(
       R"((:\s|[：，—]|\s–\s|,\s(?:and|or|so|but|which|as|since)\s|\s(?:because|although|whereas|otherwise|so that|but)\s))");
   for (const std::string_view sentence : sentences)
-    for (const std::string_view clause : cut_at(sentence, kClauseEnd)) clauses.push_back(clause);
-  if (clauses.size() > 1 && is_lead_in(clauses.front())) {
+    for (const std::string_view clause : cut_at(sentence, kClauseEnd))
+      clauses.push_back({clause, clauses.empty() ? Clause::Link::plain : link_between(clauses.back().text, clause)});
+  if (clauses.size() > 1 && is_lead_in(clauses.front().text)) {
     clauses.erase(clauses.begin());
-    keywords = keywords_of({clauses.front().data(), text.data() + text.size()});
+    keywords = keywords_of({clauses.front().text.data(), text.data() + text.size()});
   }
   names = names_in(project, text, keywords);
   narrow(names, project.graph());

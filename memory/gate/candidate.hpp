@@ -26,11 +26,19 @@ struct Name {
   bool is_vague = false;  ///< It has more meanings than `symbols` lists.
 };
 
+struct Clause {
+  /// To the clause before. A consequence may add nothing to it, and a contrast is where the news is.
+  enum class Link { plain, consequence, contrast };
+
+  std::string_view text;
+  Link link = Link::plain;
+};
+
 /// Every view is into `text`, which must outlive the candidate.
 struct Candidate {
   std::string_view text;
   std::vector<std::string_view> sentences;
-  std::vector<std::string_view> clauses;
+  std::vector<Clause> clauses;
   std::vector<Keyword> keywords;
   std::vector<Name> names;  ///< In order.
 

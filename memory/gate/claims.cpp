@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "memory/gate/wording.hpp"
 #include "memory/search/nearby.hpp"
 #include "memory/secrets.hpp"
 #include "query/sources.hpp"
@@ -72,8 +73,9 @@ class Checker {
       std::vector<const Name*> names;
       for (const Name& name : candidate_.names)
         if (lies_in(name.text, sentence)) names.push_back(&name);
-      if (names.size() > 1)
-        for (const Verb& verb : find_verbs(sentence)) check_verb(verb, names);
+      if (names.size() < 2) continue;
+      for (const Verb& verb : find_verbs(sentence)) check_verb(verb, names);
+      if (!states_lesson(sentence)) check_pairs(names);
     }
     if (!candidate_.names.empty()) check_values();
     return std::move(claims_);
@@ -83,6 +85,11 @@ class Checker {
   /// Any name before the verb may be its subject and any after it its object, if the graph bears them out.
   /// Only the two right beside it can be found wrong.
   void check_verb(const Verb& verb, const std::vector<const Name*>& names) {
+    // In "`A` is a `B` subclass" and "`A` 是 `B` 的子类" the verb comes last.
+    const bool comes_last = verb.relation == Relation::extends && names.back()->text.data() < verb.text.data();
+    for (const Name* first : std::span(names).first(comes_last ? names.size() - 1 : 0))
+      if (std::optional<Reason> reason = find_link(verb.relation, *first, *names.back(), 0); reason && !verb.negated)
+        claims_.push_back({{first->text, verb.text, names.back()->text}, std::move(*reason)});
     for (const Name* first : names) {
       for (const Name* second : names) {
         if (first->text.data() >= verb.text.data() || second->text.data() < verb.text.data() + verb.text.size())
@@ -98,6 +105,26 @@ class Checker {
         if (!reason || (verb.negated && !direct)) continue;
         if (holds == verb.negated) reason->ground = Ground::contradicted;
         claims_.push_back({{first->text, verb.text, second->text}, std::move(*reason)});
+      }
+    }
+  }
+
+  /// There are more ways to say "calls" or "is in" than any list holds, so names that the graph links directly count
+  /// as a claim whatever stands between them.
+  void check_pairs(const std::vector<const Name*>& names) {
+    for (const Name* subject : names) {
+      for (const Name* object : names) {
+        const auto joins = [&](const Claim& claim) {
+          return claim.covers(subject->text) && claim.covers(object->text);
+        };
+        if (subject->text == object->text || !subject->files.empty() ||
+            std::any_of(claims_.begin(), claims_.end(), joins))
+          continue;
+        const bool is_function = is_callable(graph_.symbol(subject->symbols.front()).kind);
+        if (object->files.empty() && !is_function) continue;
+        if (std::optional<Reason> reason =
+                find_link(object->files.empty() ? Relation::calls : Relation::defined_in, *subject, *object, 1))
+          claims_.push_back({{subject->text, object->text}, std::move(*reason)});
       }
     }
   }

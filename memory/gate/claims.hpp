@@ -1,6 +1,7 @@
 // Statements about the structure of the code, checked against the graph.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,10 @@ namespace pmm::gate {
 struct Claim {
   std::vector<std::string_view> words;  ///< The parts of the candidate that make it.
   Reason reason;                        ///< On the ground `structure` or `contradicted`.
+
+  bool covers(std::string_view word) const {
+    return std::any_of(words.begin(), words.end(), [&](std::string_view part) { return lies_in(word, part); });
+  }
 };
 
 /// Who calls, extends or imports what, where something is defined, and the value of a constant or default.

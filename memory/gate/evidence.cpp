@@ -1,5 +1,6 @@
-// Each keyword has a weight, and each piece of evidence gives it a credit from 0 to 1. The candidate is derivable
-// when a few pieces earn most of the weight and leave no clause, and no word from beyond the repository, untold.
+// Each keyword has a weight, and a piece of evidence gives it a credit from 0 to 1. The candidate is derivable when
+// one piece, helped by the graph and by pieces that tell a whole clause, earns most of the weight and leaves no clause
+// untold. Words found in unrelated places never add up: in a large repository every word is somewhere.
 #include "memory/gate/evidence.hpp"
 
 #include <algorithm>
@@ -19,19 +20,30 @@ constexpr std::size_t kMostReasons = 5;
 constexpr std::size_t kQuoteBytes = 240;
 
 // Credit for a word that is not in the passage but close by, and how far that reaches, in terms on each side.
-constexpr float kNearby = 0.7F;
-constexpr unsigned kReach = 50;
+constexpr float kNearby = 0.65F;
+constexpr unsigned kReach = 30;
 constexpr unsigned kManifestReach = 400;
 // A definition this long, in terms, holds so many words by chance that each earns half.
-constexpr float kLongDefinition = 600;
+constexpr float kLongDefinition = 300;
+// What is left of the credit of a passage that is not about the things that the candidate names.
+constexpr float kOffSubject = 0.6F;
 
-// The shares of weight that must be earned: of the whole, of a clause by a piece of its own, and of any clause.
-constexpr float kEnough = 0.56F;
-constexpr float kSettlesClause = 0.6F;
-constexpr float kTouchesClause = 0.25F;
-// Weights, where a rare word has 1: the least that can be evidence, and the most that an untold clause may have.
-constexpr float kLeastEarned = 1.2F;
-constexpr float kSlightClause = 1.6F;
+// The shares of weight that must be earned. Of the whole, which takes more if it is worded as a rule or a decision:
+constexpr float kEnough = 0.5F;
+constexpr float kEnoughForLesson = 0.72F;
+// Of each clause, unless it is slight:
+constexpr float kTouchesClause = 0.2F;
+constexpr float kTouchesContrast = 0.4F;
+// Of a clause, for a second piece to speak for it, from anywhere or from within so many passages of the first:
+constexpr float kSettlesClause = 0.75F;
+constexpr float kSettlesClauseNearby = 0.55F;
+constexpr PassageId kNearbyPassages = 12;
+
+// Weights, where a rare word has 1.
+constexpr float kLeastEarned = 1;
+constexpr float kUsualEarned = 2.5F;
+constexpr float kSlightClause = 1;
+constexpr float kSlightConsequence = 1.7F;
 
 using Credits = std::vector<float>;
 
@@ -41,16 +53,12 @@ struct Piece {
   float earned = 0;
 };
 
-void raise_to(Credits& credits, const Credits& other) {
-  for (std::size_t at = 0; at < credits.size(); ++at) credits[at] = std::max(credits[at], other[at]);
-}
-
 float weight_of(const Keyword& keyword, float rarity) {
-  constexpr float kByRegister[] = {0, 0.35F, 1, 1.5F, 1};
+  constexpr float kByRegister[] = {0, 0.35F, 0.5F, 1, 1.5F, 1.5F, 1};
   if (keyword.repeated) return 0;
   // A figure is often the whole point, however common its digits are.
-  if (keyword.form == Word::Form::number) return std::max(rarity, 0.8F);
-  return kByRegister[static_cast<std::size_t>(keyword.level)] * keyword.share * (0.25F + 0.75F * rarity);
+  if (keyword.form == Word::Form::number) return std::max(rarity, 0.7F);
+  return kByRegister[static_cast<std::size_t>(keyword.level)] * keyword.share * (0.1F + 0.9F * rarity);
 }
 
 class Scale {
@@ -63,32 +71,36 @@ class Scale {
         search_(search),
         own_file_(own_file),
         claims_(check_claims(project, candidate)),
-        is_history_(tells_history(candidate.text)) {
+        is_history_(tells_history(candidate.text)),
+        is_lesson_(states_lesson(candidate.text)) {
     for (std::size_t at = 0; at < candidate.keywords.size(); ++at) {
-      weights_.push_back(weight_of(candidate.keywords[at], search.rarity(at)));
-      is_name_.push_back(candidate.is_name(candidate.keywords[at]));
+      const Keyword& keyword = candidate.keywords[at];
+      weights_.push_back(weight_of(keyword, search.rarity(at)));
+      is_name_.push_back(candidate.is_name(keyword));
+      claimed_.push_back(
+          std::any_of(claims_.begin(), claims_.end(), [&](const Claim& claim) { return claim.covers(keyword.text); })
+              ? 1
+              : 0);
     }
     for (const Name& name : candidate.names)
       for (const SymbolId id : name.symbols) definitions_.push_back(corpus.definition(id));
   }
 
   Evidence weigh() {
-    const Credits given = credits_of_graph();
-    std::vector<Piece> pieces = gather(given);
-    Credits credits = given;
+    const std::vector<Piece> pieces = gather();
+    Credits credits = claimed_;
     std::vector<const Piece*> cited;
     if (!pieces.empty()) {
-      raise_to(credits, pieces.front().credits);
+      add(pieces.front(), candidate_.text, credits);
       cited.push_back(&pieces.front());
     }
-    for (const std::string_view clause : candidate_.clauses)
-      if (const Piece* piece = settle(clause, pieces, credits)) cited.push_back(piece);
-
-    Evidence evidence;
-    evidence.derivable = suffices(credits) && !disputes_the_docs(candidate_.text);
-    evidence.reasons = reasons_for(cited, pieces, given);
-    evidence.figures = figures(credits);
-    return evidence;
+    for (const Clause& clause : candidate_.clauses) {
+      if (const Piece* piece = settle(clause.text, pieces, credits)) {
+        add(*piece, clause.text, credits);
+        cited.push_back(piece);
+      }
+    }
+    return {suffices(credits), reasons_for(cited, pieces), figures(credits)};
   }
 
  private:
@@ -105,28 +117,17 @@ class Scale {
     Tally tally;
     for (std::size_t at = 0; at < weights_.size(); ++at) {
       if (!lies_in(candidate_.keywords[at].text, part)) continue;
-      const float weight = weights_[at] * (is_name_[at] && credits[at] > 0 && claims_.empty() ? kFoundName : 1);
-      tally.total += weight;
-      tally.earned += weight * credits[at];
+      const float earned = weights_[at] * credits[at];
+      const float counted = is_name_[at] && claimed_[at] == 0 ? earned * kFoundName : earned;
+      tally.earned += counted;
+      tally.total += counted + weights_[at] - earned;
     }
     return tally;
   }
 
-  /// What the checked claims account for, and the words in the definitions that the candidate points to.
-  Credits credits_of_graph() const {
-    Credits credits(weights_.size());
-    for (std::size_t at = 0; at < credits.size(); ++at) {
-      const Keyword& keyword = candidate_.keywords[at];
-      const bool is_literal = keyword.is_code() || keyword.form == Word::Form::number || is_name_[at];
-      for (const PassageRange definition : definitions_) {
-        const float worth = is_literal ? 1 : kNearby * kLongDefinition / (kLongDefinition + length_of(definition));
-        credits[at] = std::max(credits[at], worth * search_.strength(at, definition));
-      }
-      for (const Claim& claim : claims_)
-        for (const std::string_view words : claim.words)
-          if (lies_in(keyword.text, words)) credits[at] = 1;
-    }
-    return credits;
+  void add(const Piece& piece, std::string_view part, Credits& credits) const {
+    for (std::size_t at = 0; at < credits.size(); ++at)
+      if (lies_in(candidate_.keywords[at].text, part)) credits[at] = std::max(credits[at], piece.credits[at]);
   }
 
   float length_of(PassageRange range) const {
@@ -145,76 +146,115 @@ class Scale {
     return range;
   }
 
-  /// How far the words of a passage can be taken for a statement.
-  float trust_in(PassageId passage) const {
-    const Genre genre = index_.shape(passage).genre;
-    if (genre == Genre::commit) return is_history_ ? 1 : 0.9F;
-    if (purpose_of(corpus_.path(passage)) == Purpose::test) return genre == Genre::code ? 0.75F : 0.9F;
-    return 1;
+  /// The smallest definition that the candidate names and that holds the passage.
+  std::optional<PassageRange> definition_around(PassageId passage) const {
+    std::optional<PassageRange> smallest;
+    for (const PassageRange range : definitions_)
+      if (passage >= range.first && passage < range.end &&
+          (!smallest || range.end - range.first < smallest->end - smallest->first))
+        smallest = range;
+    return smallest;
   }
 
-  Piece piece_of(PassageId passage, const Credits& given) const {
+  /// How far the words of a passage can be taken for a statement about the project.
+  float trust_in(PassageId passage) const {
+    const Genre genre = index_.shape(passage).genre;
+    if (genre == Genre::commit) return is_history_ ? 1 : 0.85F;
+    const Purpose purpose = purpose_of(corpus_.path(passage));
+    if (purpose == Purpose::test) return genre == Genre::code ? 0.75F : 0.9F;
+    if (genre == Genre::code && is_lesson_) return 0.85F;
+    return purpose == Purpose::auxiliary && genre != Genre::docs ? 0.9F : 1;
+  }
+
+  /// Whether the credits cover most of what the candidate names.
+  bool is_on_subject(const Credits& credits) const {
+    float balance = 0;
+    for (const Name& name : candidate_.names)
+      for (std::size_t at = 0; name.is_marked && at < credits.size(); ++at)
+        if (lies_in(candidate_.keywords[at].text, name.text))
+          balance += credits[at] >= 0.7F ? weights_[at] : -weights_[at];
+    return balance >= 0;
+  }
+
+  Piece piece_of(PassageId passage) const {
     Piece piece{passage, Credits(weights_.size())};
     const PassageRange around = surroundings(passage);
+    const std::optional<PassageRange> definition = definition_around(passage);
+    const float in_definition = definition ? kLongDefinition / (kLongDefinition + length_of(*definition)) : 0;
     const float trust = trust_in(passage);
-    const std::string_view path = corpus_.path(passage);
-    for (std::size_t at = 0; at < weights_.size(); ++at)
-      piece.credits[at] =
-          trust * std::max(search_.strength(at, {passage, passage + 1}), kNearby * search_.strength(at, around));
-    for (const Name& name : candidate_.names) {
-      if (std::find(name.files.begin(), name.files.end(), path) == name.files.end()) continue;
-      for (std::size_t at = 0; at < weights_.size(); ++at)
-        if (lies_in(candidate_.keywords[at].text, name.text)) piece.credits[at] = 1;
+    for (std::size_t at = 0; at < weights_.size(); ++at) {
+      const Keyword& keyword = candidate_.keywords[at];
+      const bool is_literal = keyword.is_code() || keyword.form == Word::Form::number || is_name_[at];
+      float credit = std::max(search_.strength(at, {passage, passage + 1}),
+                              (is_name_[at] ? 1 : kNearby) * search_.strength(at, around));
+      if (definition) credit = std::max(credit, (is_literal ? 1 : in_definition) * search_.strength(at, *definition));
+      piece.credits[at] = trust * credit;
     }
-    // Half by what it tells alone, half by what it adds to the graph.
-    Credits joined = given;
-    raise_to(joined, piece.credits);
-    piece.earned = (tally(piece.credits, candidate_.text).earned + tally(joined, candidate_.text).earned) / 2;
+    for (const Name& name : candidate_.names)
+      if (std::count(name.files.begin(), name.files.end(), corpus_.path(passage)) > 0)
+        add({passage, Credits(weights_.size(), 1)}, name.text, piece.credits);
+    if (!is_on_subject(piece.credits))
+      for (float& credit : piece.credits) credit *= kOffSubject;
+    // Mostly by what it adds to the claims.
+    Credits joined = claimed_;
+    add(piece, candidate_.text, joined);
+    piece.earned = 0.7F * tally(joined, candidate_.text).earned + 0.3F * tally(piece.credits, candidate_.text).earned;
     return piece;
   }
 
   /// The best hits of each genre, and of the named definitions, the most telling first.
-  std::vector<Piece> gather(const Credits& given) const {
+  std::vector<Piece> gather() const {
     std::map<int, std::vector<Hit>> groups;
-    for (const Hit& hit : search_.hits()) {
-      const auto holds = [&](PassageRange range) { return hit.passage >= range.first && hit.passage < range.end; };
-      const bool named = std::any_of(definitions_.begin(), definitions_.end(), holds);
-      groups[named ? -1 : static_cast<int>(index_.shape(hit.passage).genre)].push_back(hit);
-    }
+    for (const Hit& hit : search_.hits())
+      groups[definition_around(hit.passage) ? -1 : static_cast<int>(index_.shape(hit.passage).genre)].push_back(hit);
     std::vector<Piece> pieces;
     for (auto& [genre, hits] : groups) {
       keep_best(hits, kHitsPerGenre);
       for (const Hit& hit : hits)
-        if (own_file_.empty() || corpus_.path(hit.passage) != own_file_) pieces.push_back(piece_of(hit.passage, given));
+        if (own_file_.empty() || corpus_.path(hit.passage) != own_file_) pieces.push_back(piece_of(hit.passage));
     }
     std::stable_sort(pieces.begin(), pieces.end(), [](const Piece& a, const Piece& b) { return a.earned > b.earned; });
     return pieces;
   }
 
-  /// Lets one more piece speak for the clause alone, if it tells that clause by itself.
-  const Piece* settle(std::string_view clause, const std::vector<Piece>& pieces, Credits& credits) const {
+  /// One more piece may speak for a clause that it tells by itself. From the same file, it need tell less.
+  const Piece* settle(std::string_view clause, const std::vector<Piece>& pieces, const Credits& credits) const {
     const Piece* best = nullptr;
-    Tally most = tally(credits, clause);
-    if (most.share() >= kSettlesClause) return nullptr;
+    float most = tally(credits, clause).share();
+    if (most >= kSettlesClause) return nullptr;
     for (const Piece& piece : pieces) {
       const Tally told = tally(piece.credits, clause);
-      if (told.share() >= kSettlesClause && told.earned >= kLeastEarned && told.share() > most.share())
-        std::tie(best, most) = std::pair(&piece, told);
+      const bool nearby =
+          index_.source_of(piece.passage) == index_.source_of(pieces.front().passage) &&
+          std::max(piece.passage, pieces.front().passage) - std::min(piece.passage, pieces.front().passage) <=
+              kNearbyPassages;
+      const bool enough = nearby ? told.share() >= kSettlesClauseNearby && told.earned >= kLeastEarned
+                                 : told.share() >= kSettlesClause && told.earned >= 1.5F * kLeastEarned;
+      if (enough && told.share() > most) std::tie(best, most) = std::pair(&piece, told.share());
     }
-    for (std::size_t at = 0; best != nullptr && at < credits.size(); ++at)
-      if (lies_in(candidate_.keywords[at].text, clause)) credits[at] = std::max(credits[at], best->credits[at]);
     return best;
   }
 
   bool suffices(const Credits& credits) const {
-    const Tally whole = tally(credits, candidate_.text);
-    if (whole.earned < kLeastEarned || whole.share() < kEnough) return false;
+    if (disputes_the_docs(candidate_.text)) return false;
     for (std::size_t at = 0; at < credits.size(); ++at)
-      if (candidate_.keywords[at].level == Register::beyond && weights_[at] > 0 && credits[at] == 0) return false;
-    return std::all_of(candidate_.clauses.begin(), candidate_.clauses.end(), [&](std::string_view clause) {
-      const Tally told = tally(credits, clause);
-      return told.total <= kSlightClause || told.share() >= kTouchesClause;
-    });
+      if (is_beyond(candidate_.keywords[at].level) && weights_[at] > 0 && credits[at] == 0) return false;
+    const auto is_told = [&](const Clause& clause) {
+      const Tally told = tally(credits, clause.text);
+      if (clause.link == Clause::Link::contrast) return told.share() >= kTouchesContrast;
+      return told.total <= (clause.link == Clause::Link::consequence ? kSlightConsequence : kSlightClause) ||
+             told.share() >= kTouchesClause;
+    };
+    if (!std::all_of(candidate_.clauses.begin(), candidate_.clauses.end(), is_told)) return false;
+
+    // The claims are settled, and vouch for nothing but themselves.
+    Tally rest = tally(credits, candidate_.text);
+    const float claimed = tally(claimed_, candidate_.text).earned;
+    rest = {rest.earned - claimed, rest.total - claimed};
+    if (!claims_.empty() && rest.total - rest.earned <= kSlightConsequence) return true;
+    // A few common words meet by chance, and many rare ones do not.
+    const float enough = (is_lesson_ ? kEnoughForLesson : kEnough) - 0.03F * std::min(rest.earned - kUsualEarned, 2.0F);
+    return rest.share() >= enough && rest.earned * rest.share() >= kLeastEarned;
   }
 
   /// From the line of the passage that holds most of the candidate.
@@ -246,8 +286,7 @@ class Scale {
   }
 
   /// The claims, the pieces that the verdict rests on, and then the next best from other files.
-  std::vector<Reason> reasons_for(std::vector<const Piece*> cited, const std::vector<Piece>& pieces,
-                                  const Credits& given) const {
+  std::vector<Reason> reasons_for(std::vector<const Piece*> cited, const std::vector<Piece>& pieces) const {
     constexpr float kNearlyAsGood = 0.7F;
     std::vector<Reason> reasons;
     for (const Claim& claim : claims_) {
@@ -257,7 +296,7 @@ class Scale {
     std::stable_partition(reasons.begin(), reasons.end(),
                           [](const Reason& reason) { return reason.ground == Ground::contradicted; });
     // Claims that tell only a part of the candidate make room for the passage that tells the rest.
-    if (tally(given, candidate_.text).share() < kEnough && reasons.size() > 1) reasons.resize(1);
+    if (tally(claimed_, candidate_.text).share() < kEnough && reasons.size() > 1) reasons.resize(1);
 
     std::set<std::string_view> files;
     for (const Piece* piece : cited) files.insert(corpus_.path(piece->passage));
@@ -273,7 +312,7 @@ class Scale {
     const Tally whole = tally(credits, candidate_.text);
     std::string text =
         fmt::format("the repository tells {:.2f} of it, with a weight of {:.1f}", whole.share(), whole.earned);
-    for (const std::string_view clause : candidate_.clauses) {
+    for (const auto& [clause, link] : candidate_.clauses) {
       text += fmt::format("\n  {:.2f} of", tally(credits, clause).share());
       for (std::size_t at = 0; at < credits.size(); ++at)
         if (const std::string_view word = candidate_.keywords[at].text; weights_[at] > 0 && lies_in(word, clause))
@@ -289,8 +328,10 @@ class Scale {
   std::string_view own_file_;
   std::vector<Claim> claims_;
   bool is_history_;
+  bool is_lesson_;
   std::vector<float> weights_;
   std::vector<bool> is_name_;
+  Credits claimed_;  ///< What the claims account for.
   std::vector<PassageRange> definitions_;
 };
 

@@ -26,7 +26,7 @@ Shared shared_by(std::span<const Keyword> keywords, const Search& in_corpus, con
   for (std::size_t at = 0; at < keywords.size(); ++at) {
     const Keyword& keyword = keywords[at];
     if (keyword.repeated) continue;
-    const float size = keyword.share * (keyword.level == Register::plain ? 0.35F : 1);
+    const float size = keyword.share * (keyword.level <= Register::everyday ? 0.35F : 1);
     const float weight = size * (0.3F + 0.7F * in_corpus.rarity(at)) * in_notes.rarity(at);
     const float strength = strength_in(keyword, terms);
     total += weight;

@@ -66,7 +66,7 @@ const RE2& strong_moment() {
 const RE2& weak_moment() {
   static const RE2 kPattern(
       R"(\b(?:today|yesterday|this (?:week|sprint)|last night|right now|at the moment|for now|so far|currently|still|yet|locally)"
-      R"(|(?:on|by|until) (?:mon|tues|wednes|thurs|fri)day|my|i|the pr|pr #?\d+|draft|rebase|re-?run|ci run|failing|typo|pushed|will|later)\b)"
+      R"(|(?:on|by|until) (?:mon|tues|wednes|thurs|fri)day|my|i|th(?:e|is) (?:pr|branch|patch)|pr #?\d+|draft|rebase|re-?run|ci run|failing|(?:is|are) (?:\w+ )?(?:running|failing)|probably|typo|pushed|will|later)\b)"
       R"(|今天|昨天|本周|这周|目前|暂时|还没|还在|本地|刚|继续|待)");
   return kPattern;
 }
@@ -75,35 +75,48 @@ const RE2& weak_moment() {
 const RE2& lasting() {
   static const RE2 kPattern(
       R"(\b(?:never|always|must|whenever|every|each|any (?:time|new)|from now on|for good|as long as|do not|don't|may not|cannot)"
-      R"(|has to|have to|decided|agreed|on purpose|policy|requires?|lesson|in future|otherwise|or else|so (?:keep|use|avoid|only))\b)"
+      R"(|has to|have to|once and|twice|stays|decided|agreed|on purpose|policy|requires?|lesson|in future|otherwise|or else|so (?:keep|use|avoid|only))\b)"
       R"(|必须|不能|不要|不得|禁止|一律|永远|每次|以后|今后|决定|约定|规定|要求|否则|教训)");
   return kPattern;
 }
 
-int beyond_words(const Candidate& candidate) {
+int outside_words(const Candidate& candidate) {
   return static_cast<int>(
       std::count_if(candidate.keywords.begin(), candidate.keywords.end(),
-                    [](const Keyword& keyword) { return keyword.level == Register::beyond && !keyword.repeated; }));
+                    [](const Keyword& keyword) { return keyword.level == Register::outside && !keyword.repeated; }));
 }
 
-/// Whether the keywords hold every word of a line of `maxims.txt`.
-bool matches_maxim(const Candidate& candidate) {
+struct Commonplace {
+  bool is_maxim = false;  ///< The keywords hold every word of a line of `maxims.txt`.
+  int own_words = 0;      ///< Those that neither it nor the lexicon knows.
+};
+
+Commonplace compare_with_maxims(const Candidate& candidate) {
   std::vector<Term> said;
   for (const Keyword& keyword : candidate.keywords)
     for (const Reading& reading : keyword.readings) said.insert(said.end(), reading.terms.begin(), reading.terms.end());
   std::sort(said.begin(), said.end());
-  for (const std::string_view line : lines_of(embedded("templates/lexicon/maxims.txt"))) {
+
+  Commonplace found;
+  const std::string_view maxims = embedded("templates/lexicon/maxims.txt");
+  for (const std::string_view line : lines_of(maxims)) {
     const std::vector<Term> terms = line.starts_with('#') ? std::vector<Term>() : sorted_terms(line);
-    if (!terms.empty() && std::includes(said.begin(), said.end(), terms.begin(), terms.end())) return true;
+    found.is_maxim |= !terms.empty() && std::includes(said.begin(), said.end(), terms.begin(), terms.end());
   }
-  return false;
+  const std::vector<Term> known = sorted_terms(maxims);
+  float own = 0;
+  for (const Keyword& keyword : candidate.keywords)
+    if (keyword.level == Register::unlisted && !keyword.repeated && strength_in(keyword, known) == 0)
+      own += keyword.share;
+  found.own_words = static_cast<int>(own);
+  return found;
 }
 
 }  // namespace
 
 std::optional<Reason> find_transient(const Candidate& candidate) {
   constexpr int kStrong = 2;
-  int score = -beyond_words(candidate) / 2;
+  int score = -outside_words(candidate) / 2;
   std::string_view telling;
   int most = 0;
   for (const std::string_view sentence : candidate.sentences) {
@@ -126,24 +139,33 @@ std::optional<Reason> find_generic(const Candidate& candidate) {
       R"(|\b(?:should|ought|better|best|easier|harder|good|bad|important|helps?)\b|应该|应当|尽量|不要|避免|最好|记得|要|别)");
   static const RE2 kUniversal(
       R"(\b(?:(?:good|best|bad) (?:practice|idea|habit)|in general|generally|rule of thumb|maintainab\w+|readab\w+)"
-      R"(|(?:easier|harder) to (?:read|review|maintain|test|understand|debug|reason))"
+      R"(|(?:easy|easier|hard|harder) to (?:read|review|maintain|test|understand|debug|reason))"
       R"(|in (?:modern )?(?:python|go|rust|java|javascript|typescript|ruby|php|swift|kotlin|c|c\+\+|c#|bash|sql)(?:[,.]| code)))"
       R"(|最佳实践|好习惯|可维护|可读性|一般来说)");
   static const RE2 kParticular(R"(\b(?:we|our|us|here|this (?:repo|project|code)\w*|tried)\b|\d\d|我们|这里|本项目)");
 
-  const auto is_coined = [](const Keyword& keyword) { return keyword.form == Word::Form::compound && keyword.quoted; };
   const auto is_marked = [](const Name& name) { return name.is_marked; };
   if (std::any_of(candidate.names.begin(), candidate.names.end(), is_marked)) return std::nullopt;
   const std::string prose = prose_of(candidate.text);
   if (find(prose, kAdvice).empty() || !find(prose, kParticular).empty()) return std::nullopt;
 
-  // Each sign that the advice is universal outweighs one that it is not.
-  const int universal = (matches_maxim(candidate) ? 1 : 0) + (find(prose, kUniversal).empty() ? 0 : 1);
-  const bool coined = std::any_of(candidate.keywords.begin(), candidate.keywords.end(), is_coined);
-  if (universal <= beyond_words(candidate) + (coined ? 1 : 0)) return std::nullopt;
+  // Each sign that the advice is universal outweighs one that it is not. Advice for all has few definite articles.
+  static const RE2 kDefinite(R"(\bthe\b)");
+  const Commonplace commonplace = compare_with_maxims(candidate);
+  const int universal = (commonplace.is_maxim ? 1 : 0) + count(prose, kUniversal);
+  if (universal <= outside_words(candidate) + commonplace.own_words / 3 + count(prose, kDefinite) / 2)
+    return std::nullopt;
   return Reason{.ground = Ground::generic,
                 .quote = one_line(candidate.sentences.front()),
                 .message = "it is advice that holds for any project"};
+}
+
+bool states_lesson(std::string_view text) {
+  static const RE2 kPattern(
+      R"((?:^|[.:;] )(?:never|do not|don't|always|avoid|leave)\b|\b(?:never|must|ha(?:s|ve) to|may not|not to be|going to be|on purpose|to us|for us)"
+      R"(|we (?:\w+ )?(?:decided|agreed|tried|rely|may|plan|want|avoid|chose|accept|don't|do not|never|stopped|ran|learned|hit|lost))\b)"
+      R"(|必须|不能|不要|不得|禁止|决定|约定)");
+  return !find(prose_of(text), kPattern).empty();
 }
 
 bool is_correction(std::string_view text) {

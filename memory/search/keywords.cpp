@@ -13,7 +13,7 @@ namespace {
 
 constexpr float kSynonym = 0.75F;
 constexpr float kTranslation = 0.9F;
-constexpr float kByParts = 0.7F;
+constexpr float kByParts = 0.55F;
 constexpr std::size_t kLongestPhrase = 5;  // In words or characters.
 
 Stemmer& stemmer() {
@@ -67,9 +67,12 @@ class Lexicon {
     for (const std::string_view line : lines_of(embedded("templates/lexicon/words.txt"))) {
       section += line.starts_with('[') ? 1 : 0;
       if (line.starts_with('[') || line.starts_with('#')) continue;
-      for (const std::string_view phrase : split(line, ' '))
-        entries_.try_emplace(key_of(units_of(phrase)), Entry{static_cast<Register>(section)})
-            .first->second.groups.push_back(line);
+      const auto level = static_cast<Register>(section);
+      for (const std::string_view phrase : split(line, ' ')) {
+        Entry& entry = entries_.try_emplace(key_of(units_of(phrase)), Entry{level}).first->second;
+        if (is_beyond(level)) entry = {level};
+        if (level != Register::everyday) entry.groups.push_back(line);
+      }
     }
   }
 

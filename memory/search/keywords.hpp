@@ -10,7 +10,10 @@
 namespace pmm::search {
 
 /// The sections of `templates/lexicon/words.txt`, and then the words that it lacks.
-enum class Register : std::uint8_t { filler, plain, common, beyond, unlisted };
+enum class Register : std::uint8_t { filler, plain, everyday, common, outside, hazard, unlisted };
+
+/// Whether such a word speaks of what reading a repository seldom shows.
+constexpr bool is_beyond(Register level) { return level == Register::outside || level == Register::hazard; }
 
 /// One way to say a keyword: terms that must all be in one passage.
 struct Reading {

@@ -49,7 +49,7 @@ Search::Search(const TextIndex& index, std::span<const Keyword> keywords) : inde
     // A rare word for a common idea lies between the two.
     const float spread = std::sqrt(static_cast<float>(own + 1) * static_cast<float>(found.matches.size() + 1));
     found.rarity = std::min(1.0F, std::log((passages + 2) / spread) / std::log(passages / 2));
-    found.weight = found.rarity * keyword.share * (keyword.level == Register::plain ? kPlainWeight : 1);
+    found.weight = found.rarity * keyword.share * (keyword.level <= Register::everyday ? kPlainWeight : 1);
   }
 }
 
