@@ -1,0 +1,101 @@
+// The adapter for C and C++, which Objective-C's extends. Each group of methods is defined in the file that it names.
+#pragma once
+
+#include <vector>
+
+#include "engine/extractor.hpp"
+
+namespace pmm::c_family {
+
+/// The key under which files of this name are published, so that an `#include` finds them without a search path.
+inline Key header_key(std::string_view file_name) { return combine(hash_of("#include"), hash_of(file_name)); }
+
+class Adapter : public Extractor {
+ public:
+  using Extractor::Extractor;
+
+ protected:
+  /// A declarator without its stars, brackets and parentheses.
+  struct Declarator {
+    Node name;
+    Node function;  ///< The part with the parameters, if it declares a function.
+    Node value;
+    ExprId type = ExprId::unknown;  ///< A function's result.
+    bool is_indirect = false;
+  };
+
+  // declarations.cpp
+  void visit_file(Node root) override;
+  /// Returns whether the node is a declaration.
+  bool declare(Node node);
+  void declare_variables(Node declaration);
+  void declare_parameters(Node list);
+
+  // types.cpp
+  virtual ExprId type(Node node);
+  /// Of a declaration, a parameter or a type descriptor, before its declarator applies.
+  ExprId base_type(Node declaration);
+  Declarator read_declarator(Node node, ExprId base);
+  ExprId basic(std::string_view type_name) { return package(hash_of(type_name), type_name); }
+  /// C has no overloads or methods, so no value's type matters. Skipping them keeps a kernel's index small.
+  bool is_plain_c() const { return is_plain_c_; }
+
+  // expressions.cpp
+  ExprId visit(Node node) override;
+  /// Records a reference. In C, only the first from each definition to each name.
+  ExprId mention(ExprId expr, Node at);
+
+ private:
+  // declarations.cpp
+  void include(Node directive);
+  void define_macro(Node directive);
+  void open_namespace(Node name, Node definition);
+  void use_names(Node declaration);
+  void declare_alias(Node whole, Node name, Node declaration, Node declarator);
+  ExprId define_type(Node specifier);
+  void define_enumerators(Node list, DefId type, bool is_scoped);
+  void define_function(Node node, Node declarator);
+  void define_function(Definition definition, Node node, Node declarator);
+  void define_by_macro(Node head, Node body);
+  void define_variable(Node declaration, Node declarator, ExprId base);
+  void initialise(const Declarator& declared, Node type_name);
+  void initialise_members(Node list);
+  /// Enters an extension of what qualifies the name, if anything does, and leaves the name without that.
+  [[nodiscard]] Scope enter_owner(Node& name, std::string_view& owner);
+  void declare_generics(Node list);
+  Node take_generics();
+  unsigned linkage(Node declaration) const;
+
+  // types.cpp
+  ExprId qualified(Node node, Space space, Node* last_name = nullptr);
+  Exprs template_arguments(Node list);
+  ExprId number(std::string_view text);
+  ExprId function_type(Node declarator, ExprId result);
+
+  // expressions.cpp
+  /// What only C++ and Objective-C need the value of.
+  ExprId visit_typed(Node node);
+  ExprId visit_call(Node node);
+  ExprId visit_field(Node node, Space space, Node* last_name = nullptr);
+  ExprId construct(Node type_name, Node arguments);
+  ExprId visit_binary(Node node);
+  ExprId visit_lambda(Node node);
+  void visit_range_loop(Node node);
+  ExprId misread_argument(Node parameter);
+  void bind_declared(const Declarator& declared, ExprId value);
+
+  bool is_plain_c_ = false;
+  bool is_header_ = false;
+  bool in_unnamed_namespace_ = false;
+  bool in_read_only_method_ = false;
+  std::string_view type_name_;    ///< Of the innermost type being defined.
+  std::vector<Node> templates_;   ///< Parameter lists that wait for their definition, the outermost first.
+  std::uint32_t definitions_ = 0;  ///< How many have begun, which tells one's references from the next one's.
+  FlatMap<std::uint32_t> last_mention_;
+};
+
+/// The last part of a qualified name, without template arguments.
+Node simple_name(Node name);
+bool has_specifier(Node declaration, std::string_view word);
+
+}  // namespace pmm::c_family

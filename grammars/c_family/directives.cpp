@@ -1,0 +1,132 @@
+// Preprocessor directives. Nothing says which branch of an `#if` is built, so all are kept where they can be.
+#include <algorithm>
+
+#include "engine/outline.hpp"
+#include "grammars/c_family/prepare.hpp"
+#include "support/text.hpp"
+
+namespace pmm::c_family {
+namespace {
+
+// A file with more is a generated table of registers. The Linux kernel's hold millions.
+constexpr std::size_t kMaxNumberMacros = 2000;
+
+class Preprocessor {
+ public:
+  explicit Preprocessor(std::string& text) : text_(text), lexer_(text) {}
+
+  Preprocessed run() {
+    for (;;) {
+      const Token token = lexer_.next();
+      if (token.sort == Token::directive) {
+        directive(token);
+      } else if (token.sort != Token::end && is_skipping()) {
+        blank(text_, token);
+      } else {
+        add(token);
+      }
+      if (token.sort == Token::end) return std::move(result_);
+    }
+  }
+
+ private:
+  struct Conditional {
+    std::size_t first_token = 0;
+    std::size_t open_brackets = 0;
+    bool skips_branch = false;
+    bool skips_rest = false;
+  };
+
+  bool is_skipping() const { return !conditionals_.empty() && conditionals_.back().skips_branch; }
+
+  void add(Token token) {
+    std::vector<Token>& tokens = result_.tokens;
+    token.partner = tokens.size();
+    if (token.sort == '(' || token.sort == '[' || token.sort == '{') {
+      open_.push_back(token.partner);
+    } else if (token.sort == ')' || token.sort == ']' || token.sort == '}') {
+      while (token.sort == '}' && !open_.empty() && tokens[open_.back()].sort != '{') open_.pop_back();
+      if (!open_.empty() && (token.sort == '}' || tokens[open_.back()].sort != '{')) {
+        tokens[open_.back()].partner = token.partner;
+        last_opener_ = open_.back();
+        open_.pop_back();
+      }
+    }
+    tokens.push_back(token);
+  }
+
+  void directive(const Token& token) {
+    Lexer words(std::string_view(text_).substr(0, token.stop), token.start + 1);
+    const std::string_view keyword = words.text(words.next());
+    const Token subject = words.next();
+    bool is_kept = !is_skipping() && is_one_of(keyword, {"define", "include", "import"});
+    if (is_kept && keyword == "define") {
+      is_kept = tidy_macro(words, subject, token.stop);
+    } else if (keyword.starts_with("if")) {
+      const bool never = words.text(subject) == "0" && words.next().sort == Token::end;
+      conditionals_.push_back({result_.tokens.size(), open_.size(), is_skipping() || never, is_skipping()});
+    } else if (keyword.starts_with("el") && !conditionals_.empty()) {
+      Conditional& current = conditionals_.back();
+      current.skips_branch = current.skips_rest = current.skips_rest || !is_complete(current);
+    } else if (keyword == "endif" && !conditionals_.empty()) {
+      conditionals_.pop_back();
+    }
+    if (is_kept) return result_.directives.push_back({token, result_.tokens.size()});
+    blank(text_, token);
+  }
+
+  /// Whether another branch can follow the ones so far, as it can follow whole statements but not half a header.
+  bool is_complete(const Conditional& conditional) const {
+    const std::vector<Token>& tokens = result_.tokens;
+    if (tokens.size() == conditional.first_token) return true;
+    if (open_.size() != conditional.open_brackets) return false;
+    if (tokens.back().is_any(";},:")) return true;
+    const Token& word = tokens.back().sort == ')' && last_opener_ > 0 ? tokens[last_opener_ - 1] : tokens.back();
+    const bool is_statement = open_.empty() || tokens[open_.back()].sort == '{';
+    return is_statement && word.opens_line && word.sort == Token::word && looks_like_macro(lexer_.text(word));
+  }
+
+  /// The grammars stumble over a comment inside a macro, over `rest...`, and over blanks in place of a body.
+  /// Returns whether the macro is to be kept.
+  bool tidy_macro(Lexer& words, const Token& name, std::size_t stop) {
+    Token last = name;
+    Token token = words.next();
+    if (token.sort == Token::number && ++number_macros_ > kMaxNumberMacros) return false;
+    bool in_parameters = token.sort == '(' && token.start == name.stop;
+    bool has_body = false;
+    for (; token.sort != Token::end; last = token, token = words.next()) {
+      if (contains(Span{last.stop, token.start}.in(text_), "/")) join_lines(last.stop, token.start);
+      if (in_parameters && token.sort == '.' && last.sort == Token::word) blank(text_, last);
+      has_body = has_body || !in_parameters;
+      in_parameters = in_parameters && token.sort != ')';
+    }
+    if (text_[stop - 1] == '\r') --stop;
+    if (!has_body && stop > last.stop && (text_[stop - 1] == ' ' || text_[stop - 1] == '\t'))
+      text_[stop - 1] = stop == last.stop + 1 && text_[stop] == '\n' ? '\r' : '1';
+    return name.sort == Token::word;
+  }
+
+  void join_lines(std::size_t start, std::size_t stop) {
+    for (std::size_t at = start; at < stop; ++at)
+      if (text_[at] != '\n') text_[at] = text_[at + 1] == '\n' ? '\\' : ' ';
+  }
+
+  std::string& text_;
+  Lexer lexer_;
+  Preprocessed result_;
+  std::vector<std::uint32_t> open_;
+  std::uint32_t last_opener_ = 0;
+  std::vector<Conditional> conditionals_;
+  std::size_t number_macros_ = 0;
+};
+
+}  // namespace
+
+void blank(std::string& text, const Token& token) {
+  std::transform(text.begin() + token.start, text.begin() + token.stop, text.begin() + token.start,
+                 [](char letter) { return letter == '\n' ? letter : ' '; });
+}
+
+Preprocessed preprocess(std::string& text) { return Preprocessor(text).run(); }
+
+}  // namespace pmm::c_family
