@@ -88,8 +88,8 @@ class Adapter : public Extractor {
   bool is_header_ = false;
   bool in_unnamed_namespace_ = false;
   bool in_read_only_method_ = false;
-  std::string_view type_name_;    ///< Of the innermost type being defined.
-  std::vector<Node> templates_;   ///< Parameter lists that wait for their definition, the outermost first.
+  std::string_view type_name_;     ///< Of the innermost type being defined.
+  std::vector<Node> templates_;    ///< Parameter lists that wait for their definition, the outermost first.
   std::uint32_t definitions_ = 0;  ///< How many have begun, which tells one's references from the next one's.
   FlatMap<std::uint32_t> last_mention_;
 };

@@ -20,7 +20,8 @@ std::string_view header_dialect(Source source) {
   for (Token before, token = lexer.next(), next; token.sort != Token::end; before = token, token = next) {
     next = lexer.next();
     const std::string_view text = lexer.text(token);
-    if (token.sort == Token::scope && before.sort == Token::word && next.sort == Token::word && !token.opens_line) return "cpp";
+    if (token.sort == Token::scope && before.sort == Token::word && next.sort == Token::word && !token.opens_line)
+      return "cpp";
     if (token.sort == Token::directive && text.starts_with("#include <") && !contains(text, ".")) return "cpp";
     if (token.sort != Token::word || !(token.opens_line || before.sort == '(')) continue;
     switch (syntax_id(text)) {
@@ -54,7 +55,8 @@ Location locate(Surroundings& project, std::string_view importer, std::string_vi
   if (specifier.size() < 3) return {};
   std::string_view wanted = specifier.substr(1, specifier.size() - 2);
   if (!is_system)
-    if (const std::optional<std::string> beside = join_path(folder_of(importer), wanted); beside && project.has_file(*beside))
+    if (const std::optional<std::string> beside = join_path(folder_of(importer), wanted);
+        beside && project.has_file(*beside))
       return {*beside};
   while (wanted.starts_with("../") || wanted.starts_with("./")) wanted.remove_prefix(wanted.find('/') + 1);
 
@@ -76,8 +78,10 @@ Location locate(Surroundings& project, std::string_view importer, std::string_vi
 
 /// Each number converts to every other, and a small one best to `int`.
 std::vector<Conversion> conversions() {
-  const std::vector<std::string_view> numbers{"int",   "long",           "unsigned",      "unsigned long", "long long", "unsigned long long",
-                                              "double", "float", "long double", "short", "unsigned short", "char", "unsigned char", "signed char", "bool"};
+  const std::vector<std::string_view> numbers{
+      "int",           "long",        "unsigned",    "unsigned long", "long long",      "unsigned long long",
+      "double",        "float",       "long double", "short",         "unsigned short", "char",
+      "unsigned char", "signed char", "bool"};
   std::vector<Conversion> all;
   for (const std::string_view number : numbers) all.push_back({number, numbers});
   std::find_if(all.begin(), all.end(), [](const Conversion& one) { return one.from == "float"; })->to[0] = "double";
@@ -104,7 +108,9 @@ void add_c_family(Languages& languages) {
   cpp.implicit_self = cpp.extensions = cpp.overloads = cpp.argument_lookup = cpp.converting_constructors = true;
   cpp.call_method = "operator()";
   cpp.conversions = conversions();
-  cpp.promotions = {"bool", "char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long", "unsigned long", "long long", "unsigned long long", "float", "double"};
+  cpp.promotions = {"bool",     "char", "unsigned char", "short",     "unsigned short",     "int",
+                    "unsigned", "long", "unsigned long", "long long", "unsigned long long", "float",
+                    "double"};
   languages.push_back(cpp);
 
   c.files = {".h"};

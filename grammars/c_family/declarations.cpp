@@ -154,8 +154,11 @@ void Adapter::open_namespace(Node name, Node definition) {
     return;
   }
   // Another block of this namespace, in this file, may hold the private members.
-  const Scope inside = enter(define(
-      {.kind = Kind::module, .node = definition, .name = name, .body = body, .flags = Def::open | Def::has_private_members}));
+  const Scope inside = enter(define({.kind = Kind::module,
+                                     .node = definition,
+                                     .name = name,
+                                     .body = body,
+                                     .flags = Def::open | Def::has_private_members}));
   if (const Node inner = name.next(); inner && name.parent() != definition) return open_namespace(inner, definition);
   visit_children(body);
 }
@@ -166,7 +169,8 @@ void Adapter::use_names(Node declaration) {
   if (!is_alias && !declaration.token("namespace"_id)) {
     if (is_type(scope_kind()) || !target.is("qualified_identifier"_id)) return;
     const ExprId meant = qualified(target, Space::value);
-    define({.kind = Kind::import, .name = simple_name(target), .flags = is_header_ ? 0U : Def::file_private}, {}, meant);
+    define({.kind = Kind::import, .name = simple_name(target), .flags = is_header_ ? 0U : Def::file_private}, {},
+           meant);
     return;
   }
   const std::vector<std::string_view> parts = split(target.text(), ':');
@@ -180,7 +184,8 @@ void Adapter::use_names(Node declaration) {
   }
   for (const std::string_view part : std::span(parts).subspan(1)) space = member(space, trim(part), Space::type);
   if (!is_alias) return import_all(space);
-  define({.kind = Kind::import, .name = declaration["name"_id], .flags = is_header_ ? 0U : Def::file_private}, {}, space);
+  define({.kind = Kind::import, .name = declaration["name"_id], .flags = is_header_ ? 0U : Def::file_private}, {},
+         space);
 }
 
 unsigned Adapter::linkage(Node declaration) const {
@@ -200,8 +205,10 @@ void Adapter::declare_generics(Node list) {
   for (Node parameter : list) {
     if (parameter.is("template_template_parameter_declaration"_id)) parameter = parameter.last();
     const Node declarator = parameter["declarator"_id];
-    const DefId id = type_parameter(
-        (declarator ? peek_declarator(declarator).first : parameter["type"_id] ? Node() : parameter.child("type_identifier"_id)).text());
+    const DefId id = type_parameter((declarator             ? peek_declarator(declarator).first
+                                     : parameter["type"_id] ? Node()
+                                                            : parameter.child("type_identifier"_id))
+                                        .text());
     const ExprId usual = type(parameter["default_type"_id]);
     edit(id).type = usual;
   }
@@ -239,13 +246,16 @@ void Adapter::declare_alias(Node whole, Node name, Node declaration, Node declar
   const bool has_body = static_cast<bool>(specifier["body"_id]);
   ExprId meant = has_body && is_first ? define_type(specifier) : ExprId::unknown;
   // `typedef struct item item;` and `typedef struct {…} item;` define one type.
-  const bool is_same = name == declarator && (tag ? tag.text() == name.text() && !specifier.is("qualified_identifier"_id, "template_type"_id) : has_body && is_first);
+  const bool is_same = name == declarator &&
+                       (tag ? tag.text() == name.text() && !specifier.is("qualified_identifier"_id, "template_type"_id)
+                            : has_body && is_first);
   if (is_same && has_body) return;
-  const DefId id = define({.kind = Kind::alias,
-                           .node = whole,
-                           .name = name,
-                           .body = specifier["body"_id],
-                           .flags = (is_same ? Def::declaration : 0U) | (is_header_ || is_type(scope_kind()) ? 0U : Def::file_private)});
+  const DefId id = define(
+      {.kind = Kind::alias,
+       .node = whole,
+       .name = name,
+       .body = specifier["body"_id],
+       .flags = (is_same ? Def::declaration : 0U) | (is_header_ || is_type(scope_kind()) ? 0U : Def::file_private)});
   ++definitions_;
   const Scope inside = enter_header(id);
   declare_generics(take_generics());
@@ -264,12 +274,15 @@ ExprId Adapter::define_type(Node specifier) {
   // The members of a struct or union without a name are those of the type around it.
   if (!name && !is_enum && is_type(scope_kind()) && !specifier.parent()["declarator"_id]) return visit_children(body);
 
-  Definition definition{.kind = is_enum ? Kind::enum_ : specifier.is("class_specifier"_id) ? Kind::class_ : Kind::struct_,
+  Definition definition{.kind = is_enum                              ? Kind::enum_
+                                : specifier.is("class_specifier"_id) ? Kind::class_
+                                                                     : Kind::struct_,
                         .node = whole_of(specifier),
                         .body = body};
   const Scope outside = enter_owner(name, definition.owner);
   definition.name = simple_name(name);
-  if (!is_header_ && (in_unnamed_namespace_ || is_plain_c_) && scope_kind() <= Kind::module) definition.flags = Def::file_private;
+  if (!is_header_ && (in_unnamed_namespace_ || is_plain_c_) && scope_kind() <= Kind::module)
+    definition.flags = Def::file_private;
   const DefId id = define(definition);
   ++definitions_;
   if (is_enum) {
@@ -305,7 +318,8 @@ void Adapter::define_enumerators(Node list, DefId type, bool is_scoped) {
                                 .within = is_scoped ? type : scope()};
     const DefId id = define(definition, def(type), {});
     // C++ also allows `Colour::red` for a plain enum.
-    if (!is_scoped && is_named && !is_plain_c_) define({.kind = Kind::import, .name = definition.name, .within = type}, {}, def(id));
+    if (!is_scoped && is_named && !is_plain_c_)
+      define({.kind = Kind::import, .name = definition.name, .within = type}, {}, def(id));
     if (!item["value"_id]) continue;
     const Scope inside = enter(id);
     visit(item["value"_id]);
@@ -335,7 +349,7 @@ void Adapter::define_function(Node node, Node declarator) {
   definition.text = text;
   const bool is_friend = node.parent().is("friend_declaration"_id);
   const bool is_member = scope_kind() >= Kind::extension && !is_friend;
-  definition.kind = !is_member ? Kind::function
+  definition.kind = !is_member                                                           ? Kind::function
                     : text == (definition.owner.empty() ? type_name_ : definition.owner) ? Kind::constructor
                                                                                          : Kind::method;
   if (is_friend) {
@@ -344,8 +358,10 @@ void Adapter::define_function(Node node, Node declarator) {
     definition.container = home == DefId::file ? language().package("") : edit(home).key;
   }
   if (!node.is("function_definition"_id) || node.child("pure_virtual_clause"_id)) definition.flags |= Def::declaration;
-  if (definition.kind == Kind::constructor && node.child("explicit_function_specifier"_id)) definition.flags |= Def::is_static;
-  if (body && scope() == DefId::file && is_one_of(text, {"main", "wmain", "WinMain", "wWinMain"})) definition.marks = Symbol::entry;
+  if (definition.kind == Kind::constructor && node.child("explicit_function_specifier"_id))
+    definition.flags |= Def::is_static;
+  if (body && scope() == DefId::file && is_one_of(text, {"main", "wmain", "WinMain", "wWinMain"}))
+    definition.marks = Symbol::entry;
   define_function(definition, node, declarator);
 }
 
@@ -377,7 +393,9 @@ void Adapter::define_function(Definition definition, Node node, Node declarator)
 void Adapter::declare_parameters(Node list) {
   for (const Node parameter : list.all()) {
     if (parameter.is("..."_id, "variadic_parameter"_id)) add_parameter({.variadic = true});
-    if (parameter.is_token() || parameter.is_comment() || parameter.text() == "void" || parameter.is("variadic_parameter"_id)) continue;
+    if (parameter.is_token() || parameter.is_comment() || parameter.text() == "void" ||
+        parameter.is("variadic_parameter"_id))
+      continue;
     const Declarator declared = read_declarator(parameter["declarator"_id], base_type(parameter));
     const Node usual = parameter["default_value"_id];
     visit(usual);
@@ -414,7 +432,9 @@ void Adapter::define_by_macro(Node head, Node body) {
                            .node = Node(&extent, source().data()),
                            .body = body,
                            .text = names.empty() ? "" : names[has_suite ? 1 : 0],
-                           .owner = has_suite ? names[0] : is_test ? "" : macro,
+                           .owner = has_suite ? names[0]
+                                    : is_test ? ""
+                                              : macro,
                            .marks = is_test ? Symbol::test : 0U});
   ++definitions_;
   const Scope inside = enter(id);
@@ -431,7 +451,8 @@ void Adapter::declare_variables(Node declaration) {
     if (part.field() != "declarator"_id || part.is("gnu_asm_expression"_id, "ms_call_modifier"_id)) continue;
     const auto [name, is_function] = peek_declarator(part);
     if (!in_function()) {
-      is_function ? define_function(declaration, part) : define_variable(declaration, part, base.value_or(ExprId::unknown));
+      is_function ? define_function(declaration, part)
+                  : define_variable(declaration, part, base.value_or(ExprId::unknown));
       continue;
     }
     // Inside a function, C++ means `Type name(arguments)` far more often than a prototype.
@@ -448,11 +469,14 @@ void Adapter::define_variable(Node declaration, Node declarator, ExprId base) {
   Definition definition{.node = whole_of(declaration), .flags = linkage(declaration)};
   const Scope outside = enter_owner(name, definition.owner);
   definition.name = simple_name(name);
-  definition.body = declarator["value"_id].is("initializer_list"_id) ? declarator["value"_id] : declaration["type"_id]["body"_id];
-  const bool is_constant = has_specifier(declaration, "constexpr") || (has_specifier(declaration, "const") && declarator["declarator"_id] == name);
+  definition.body =
+      declarator["value"_id].is("initializer_list"_id) ? declarator["value"_id] : declaration["type"_id]["body"_id];
+  const bool is_constant = has_specifier(declaration, "constexpr") ||
+                           (has_specifier(declaration, "const") && declarator["declarator"_id] == name);
   definition.kind = is_constant ? Kind::constant : scope_kind() > Kind::module ? Kind::field : Kind::variable;
   if (has_specifier(declaration, "extern")) definition.flags |= Def::declaration;
-  if (is_constant && !is_header_ && !is_plain_c_ && scope_kind() <= Kind::module) definition.flags |= has_specifier(declaration, "extern") ? 0 : Def::file_private;
+  if (is_constant && !is_header_ && !is_plain_c_ && scope_kind() <= Kind::module)
+    definition.flags |= has_specifier(declaration, "extern") ? 0 : Def::file_private;
   const DefId id = define(definition);
   ++definitions_;
   const Scope inside = enter(id);

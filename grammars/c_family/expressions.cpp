@@ -28,7 +28,9 @@ ExprId Adapter::visit(Node node) {
     case "compound_statement"_id: return declare(node) ? ExprId::unknown : visit_block(node);
     case "string_literal"_id:
     case "raw_string_literal"_id:
-    case "concatenated_string"_id: return is_plain_c_ ? ExprId::unknown : read_only(pointer(instance(basic(node.text().starts_with('L') ? "wchar_t" : "char"))));
+    case "concatenated_string"_id:
+      return is_plain_c_ ? ExprId::unknown
+                         : read_only(pointer(instance(basic(node.text().starts_with('L') ? "wchar_t" : "char"))));
     default:
       if (declare(node)) break;
       if (!is_plain_c_) return visit_typed(node);
@@ -84,7 +86,8 @@ ExprId Adapter::visit_typed(Node node) {
     case "new_expression"_id:
       visit(node["placement"_id]);
       visit(node["declarator"_id]);
-      return pointer(node["declarator"_id] ? instance(type(node["type"_id])) : construct(node["type"_id], node["arguments"_id]));
+      return pointer(node["declarator"_id] ? instance(type(node["type"_id]))
+                                           : construct(node["type"_id], node["arguments"_id]));
     case "lambda_expression"_id: return visit_lambda(node);
     case "return_statement"_id: returns(visit(node.first())); break;
     case "for_range_loop"_id: visit_range_loop(node); break;
@@ -127,7 +130,8 @@ ExprId Adapter::visit_call(Node node) {
   Node function = node["function"_id];
   const Node arguments = node["arguments"_id];
   // Parentheses keep a macro of the same name from being used.
-  if (function.is("parenthesized_expression"_id) && function.first().is("qualified_identifier"_id)) function = function.first();
+  if (function.is("parenthesized_expression"_id) && function.first().is("qualified_identifier"_id))
+    function = function.first();
   const bool is_local = function.is("identifier"_id) && local(function.text());
   if (is_plain_c_) {
     if (function.is("identifier"_id) && !is_local) {
@@ -157,7 +161,8 @@ ExprId Adapter::visit_call(Node node) {
   // These run the constructor of their template argument.
   Exprs values;
   for (const Node argument : arguments) values.push_back(visit(argument));
-  if (const Node made = at.parent()["arguments"_id].first()) call_with(member(type(made), kConstructor, Space::callable), at, values);
+  if (const Node made = at.parent()["arguments"_id].first())
+    call_with(member(type(made), kConstructor, Space::callable), at, values);
   return call_with(callee, at, values);
 }
 
@@ -232,8 +237,9 @@ void Adapter::initialise(const Declarator& declared, Node type_name) {
 void Adapter::initialise_members(Node list) {
   for (const Node initialiser : list) {
     Node at;
-    const ExprId target = initialiser.first().is("field_identifier"_id) ? nonlocal((at = initialiser.first()).text())
-                                                                        : qualified(initialiser.first(), Space::type, &at);
+    const ExprId target = initialiser.first().is("field_identifier"_id)
+                              ? nonlocal((at = initialiser.first()).text())
+                              : qualified(initialiser.first(), Space::type, &at);
     refer(target, at);
     Exprs values;
     for (const Node argument : initialiser.last()) values.push_back(visit(argument));

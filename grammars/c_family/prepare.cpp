@@ -31,18 +31,54 @@ using Parts = std::span<const Part>;
 
 Role role_of(std::string_view word) {
   switch (syntax_id(word)) {
-    case "void"_id: case "char"_id: case "short"_id: case "int"_id: case "long"_id: case "float"_id:
-    case "double"_id: case "signed"_id: case "unsigned"_id: case "bool"_id: case "auto"_id: case "decltype"_id:
-      return Role::basic_type;
-    case "struct"_id: case "union"_id: case "enum"_id: case "class"_id: return Role::tag;
-    case "static"_id: case "extern"_id: case "inline"_id: case "const"_id: case "volatile"_id: case "register"_id:
-    case "constexpr"_id: case "consteval"_id: case "constinit"_id: case "virtual"_id: case "explicit"_id:
-    case "friend"_id: case "mutable"_id: case "typedef"_id: case "typename"_id: case "thread_local"_id:
-    case "restrict"_id: case "noexcept"_id: case "throw"_id: case "override"_id: case "final"_id: case "alignas"_id:
-      return Role::specifier;
-    case "template"_id: case "namespace"_id: case "using"_id: case "public"_id: case "protected"_id:
-    case "private"_id: case "static_assert"_id: case "requires"_id: case "try"_id: case "concept"_id:
-      return Role::opener;
+    case "void"_id:
+    case "char"_id:
+    case "short"_id:
+    case "int"_id:
+    case "long"_id:
+    case "float"_id:
+    case "double"_id:
+    case "signed"_id:
+    case "unsigned"_id:
+    case "bool"_id:
+    case "auto"_id:
+    case "decltype"_id: return Role::basic_type;
+    case "struct"_id:
+    case "union"_id:
+    case "enum"_id:
+    case "class"_id: return Role::tag;
+    case "static"_id:
+    case "extern"_id:
+    case "inline"_id:
+    case "const"_id:
+    case "volatile"_id:
+    case "register"_id:
+    case "constexpr"_id:
+    case "consteval"_id:
+    case "constinit"_id:
+    case "virtual"_id:
+    case "explicit"_id:
+    case "friend"_id:
+    case "mutable"_id:
+    case "typedef"_id:
+    case "typename"_id:
+    case "thread_local"_id:
+    case "restrict"_id:
+    case "noexcept"_id:
+    case "throw"_id:
+    case "override"_id:
+    case "final"_id:
+    case "alignas"_id: return Role::specifier;
+    case "template"_id:
+    case "namespace"_id:
+    case "using"_id:
+    case "public"_id:
+    case "protected"_id:
+    case "private"_id:
+    case "static_assert"_id:
+    case "requires"_id:
+    case "try"_id:
+    case "concept"_id: return Role::opener;
     default: return looks_like_macro(word) ? Role::macro : Role::name;
   }
 }
@@ -134,20 +170,35 @@ class Tidier {
     if (sort(at) == '{') return open(at, Context::statements);
     if (sort(at) != Token::word) return expression(at);
     switch (syntax_id(text(at))) {
-      case "if"_id: case "while"_id: case "for"_id: case "switch"_id: case "catch"_id: {
+      case "if"_id:
+      case "while"_id:
+      case "for"_id:
+      case "switch"_id:
+      case "catch"_id: {
         const Index condition = sort(at + 1) == '(' ? at + 1 : at + 2;
         if (sort(condition) != '(') return at + 1;
-        for (Index inner = condition + 1; inner < after(condition); inner = sort(inner) == '{' ? after(inner) : inner + 1)
+        for (Index inner = condition + 1; inner < after(condition);
+             inner = sort(inner) == '{' ? after(inner) : inner + 1)
           tidy_argument(inner);
         return after(condition);
       }
-      case "else"_id: case "do"_id: case "try"_id: return at + 1;
+      case "else"_id:
+      case "do"_id:
+      case "try"_id: return at + 1;
       case "case"_id:
         while (!token(at).is_any(":;{}") && sort(at) != Token::end) ++at;
         return sort(at) == ':' ? at + 1 : at;
-      case "return"_id: case "goto"_id: case "throw"_id: case "delete"_id: case "new"_id: case "asm"_id:
-      case "__asm__"_id: case "__asm"_id: case "co_return"_id: case "co_await"_id: case "co_yield"_id:
-        return expression(at + 1);
+      case "return"_id:
+      case "goto"_id:
+      case "throw"_id:
+      case "delete"_id:
+      case "new"_id:
+      case "asm"_id:
+      case "__asm__"_id:
+      case "__asm"_id:
+      case "co_return"_id:
+      case "co_await"_id:
+      case "co_yield"_id: return expression(at + 1);
       default: break;
     }
     if (sort(at + 1) == ':') return at + 2;
@@ -156,7 +207,8 @@ class Tidier {
       const Index next = after(at + 1);
       const bool is_unended = token(next).is_any("{}") || (sort(next) == Token::word && token(next).opens_line);
       if (!is_unended) return expression(at);
-      for (Index inner = at + 2; inner < next; inner = sort(inner) == '{' ? after(inner) : inner + 1) tidy_argument(inner);
+      for (Index inner = at + 2; inner < next; inner = sort(inner) == '{' ? after(inner) : inner + 1)
+        tidy_argument(inner);
       insert_before(next, ';');
       return next;
     }
@@ -192,7 +244,8 @@ class Tidier {
       Index last = end - 1;
       while (last > first && sort(last) == '*') --last;
       const bool is_type = last + 1 < end || (last > first && sort(last - 1) == Token::word);
-      const bool is_plain = std::all_of(&token(first), &token(last + 1), [](const Token& one) { return one.sort == 'w'; });
+      const bool is_plain =
+          std::all_of(&token(first), &token(last + 1), [](const Token& one) { return one.sort == 'w'; });
       if (!is_type || !is_plain || is_one_of(text(first), {"new", "sizeof", "not"}) ||
           is_one_of(text(at - 1), {"sizeof", "return", "alignof", "_Alignof", "__alignof__", "offsetof", "else"}) ||
           (last > first && !is_one_of(text(first), {"struct", "union", "enum", "unsigned", "const"})) ||
@@ -224,13 +277,16 @@ class Tidier {
       while (token(at).is_any("s~")) ++at;
       part.word = at;
       if (text(at) == "operator") {
-        for (at += sort(at + 1) == '(' && sort(at + 3) == '(' ? 3 : 1; !token(at).is_any("(;{}") && sort(at) != Token::end;) ++at;
+        for (at += sort(at + 1) == '(' && sort(at + 3) == '(' ? 3 : 1;
+             !token(at).is_any("(;{}") && sort(at) != Token::end;)
+          ++at;
         break;
       }
       if (sort(at) != Token::word) break;
       if (at == part.first) part.role = role_of(text(at));
       at = part.is_name() ? after_angles(at + 1) : at + 1;
-      goes_on = part.is_name() && sort(at) == Token::scope && (part.role == Role::name || token(at).start == token(at - 1).stop);
+      goes_on = part.is_name() && sort(at) == Token::scope &&
+                (part.role == Role::name || token(at).start == token(at - 1).stop);
     }
     if (at > part.first + 1) part.role = Role::name;
     // In `Result (*callback)(int)` the parentheses are not the name's.
@@ -344,7 +400,8 @@ class Tidier {
     return last.parentheses == last.first + 1 && last.is_name() && context() != Context::statements &&
            text(last.word) != levels_.back().type_name && (last.role == Role::macro || context() != Context::members) &&
            std::all_of(parts_.begin(), parts_.end() - 1, [&](const Part& part) {
-             const bool is_statement = part.role == Role::macro && last.role == Role::macro && token(part.end).opens_line;
+             const bool is_statement =
+                 part.role == Role::macro && last.role == Role::macro && token(part.end).opens_line;
              return part.role == Role::specifier || is_statement;
            });
   }
@@ -382,12 +439,16 @@ class Tidier {
     for (const Part& part : parts_) {
       const bool is_tag_name = &part != parts_.data() && (&part - 1)->role == Role::tag;
       const bool has_parameters = part.parentheses != 0 && !token(part.parentheses + 1).is_any("0\"(");
-      if (part.parentheses != 0 && (part.role == Role::name || text(part.word) == levels_.back().type_name)) return &part;
+      if (part.parentheses != 0 && (part.role == Role::name || text(part.word) == levels_.back().type_name))
+        return &part;
       if (part.is_name() && has_type && !is_tag_name) {
         const bool follows_macro_alone = &part == &parts_[1] && parts_[0].role == Role::macro;
-        if (part.role == Role::name && !(follows_macro_alone && parts_.back().parentheses != 0 && !token(parts_.back().first).opens_line && !text(parts_.back().first).starts_with("__")))
+        if (part.role == Role::name &&
+            !(follows_macro_alone && parts_.back().parentheses != 0 && !token(parts_.back().first).opens_line &&
+              !text(parts_.back().first).starts_with("__")))
           plain = &part;
-        if (part.role == Role::macro && (macro == nullptr || macro->parentheses == 0) && (has_parameters || part.parentheses == 0))
+        if (part.role == Role::macro && (macro == nullptr || macro->parentheses == 0) &&
+            (has_parameters || part.parentheses == 0))
           macro = &part;
       }
       if (part.role == Role::star) plain = macro = nullptr;
@@ -403,7 +464,8 @@ class Tidier {
     const Parts before(parts_.data(), declarator - parts_.data());
     const Parts behind = Parts(parts_).subspan(before.size() + 1);
     // An old-style definition declares its parameters there.
-    if (std::all_of(behind.begin(), behind.end(), [](const Part& part) { return part.role != Role::name && !part.is_type(); }))
+    if (std::all_of(behind.begin(), behind.end(),
+                    [](const Part& part) { return part.role != Role::name && !part.is_type(); }))
       for (const Part& part : behind)
         if (part.role == Role::macro && !text(part.first).starts_with("__asm")) erase(part);
 
@@ -417,7 +479,8 @@ class Tidier {
   /// Whether it is a constructor, a destructor or a conversion.
   bool is_typeless(const Part& declarator) {
     const std::string_view name = text(declarator.word);
-    if (name == "operator") return sort(declarator.word + 1) == Token::word && !is_one_of(text(declarator.word + 1), {"new", "delete"});
+    if (name == "operator")
+      return sort(declarator.word + 1) == Token::word && !is_one_of(text(declarator.word + 1), {"new", "delete"});
     if (declarator.parentheses == 0) return false;
     for (Index at = declarator.first; at < declarator.word; ++at)
       if (sort(at) == '~' || text(at) == name) return true;
@@ -427,7 +490,8 @@ class Tidier {
   const Part* find_type(Parts parts) {
     const Part* best = nullptr;
     const auto rank = [&](const Part& part) {
-      return std::tuple(part.role == Role::name, part.parentheses == 0, part.role == Role::name ? 0 : -std::ssize(text(part.word)));
+      return std::tuple(part.role == Role::name, part.parentheses == 0,
+                        part.role == Role::name ? 0 : -std::ssize(text(part.word)));
     };
     for (const Part& part : parts) {
       if (part.role == Role::star) break;

@@ -8,8 +8,13 @@ namespace {
 /// One spelling for each basic type, as on a 64-bit Unix.
 std::string_view basic_name(std::string_view text) {
   switch (syntax_id(text)) {
-    case "size_t"_id: case "uint64_t"_id: case "uintptr_t"_id: return "unsigned long";
-    case "ssize_t"_id: case "int64_t"_id: case "intptr_t"_id: case "ptrdiff_t"_id: return "long";
+    case "size_t"_id:
+    case "uint64_t"_id:
+    case "uintptr_t"_id: return "unsigned long";
+    case "ssize_t"_id:
+    case "int64_t"_id:
+    case "intptr_t"_id:
+    case "ptrdiff_t"_id: return "long";
     case "uint32_t"_id: return "unsigned";
     case "int32_t"_id: return "int";
     case "uint16_t"_id: return "unsigned short";
@@ -162,10 +167,10 @@ ExprId Adapter::number(std::string_view text) {
   if (!is_hex && text.find_first_of(".eE") != std::string_view::npos)
     return instance(basic(text.ends_with('f') || text.ends_with('F') ? "float" : "double"));
   const std::string suffix = lower(text.substr(text.find_last_not_of("uUlL") + 1));
-  const std::string spelled = std::string(contains(suffix, "u") ? "unsigned " : "") +
-                              (contains(suffix, "ll")  ? "long long"
-                               : contains(suffix, "l") ? "long"
-                                                       : "");
+  const std::string spelled =
+      std::string(contains(suffix, "u") ? "unsigned " : "") + (contains(suffix, "ll")  ? "long long"
+                                                               : contains(suffix, "l") ? "long"
+                                                                                       : "");
   return instance(basic(sized_name(spelled)));
 }
 
