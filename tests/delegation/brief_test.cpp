@@ -64,6 +64,9 @@ TEST_CASE("the hook appends a brief to a prompt that names code", "[delegation][
   const std::string briefed = amended("Make Cart.total round.");
   CHECK(briefed.starts_with("Make Cart.total round.\n\n# Brief for shop/cart.py#Cart.total"));
   CHECK(amended(briefed).empty());
+  for (const char* prompt : {"Speed up the greet function", "Fix greet().", "See shop/mail.py:2", "请修改`greet`的文案",
+                             "修改shop/mail.py里的问候"})
+    CHECK_HAS(amended(prompt), "def greet(name)");
   CHECK(amended("Find the total cost of a charge to the cart.").empty());
   CHECK_HAS(amended("Look at " + (shop.root() / "shop/mail.py").native()), "phone system");
 

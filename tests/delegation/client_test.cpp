@@ -103,7 +103,7 @@ TEST_CASE("real workers take tasks in parallel from add to merge", "[delegation]
   for (const char* part : {"charge uses Cart.total", "skips the repository's git hooks", "tests FAILED"})
     CHECK(contains(first, part));
   CHECK(contains(heard_by(conversation, retry), "AssertionError: 0 != 3"));
-  CHECK(contains(heard_by(conversation, retry), "Ran 1 test"));
+  CHECK(contains(heard_by(conversation, retry), R"(\n\nOK)"));  // It was allowed to run the configured tests itself.
   CHECK(contains(heard_by(conversation, two), "scope FAILED"));
 
   CHECK(shop.state("T1") == "merged");

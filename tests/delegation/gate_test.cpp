@@ -137,6 +137,13 @@ TEST_CASE("the gate finds the callers and notes that a removal leaves behind", "
   CHECK(shop.verify(id).empty());
 }
 
+TEST_CASE("the gate holds the work to the architecture rules", "[delegation][gate]") {
+  const Shop shop("[[architecture.forbid]]\nfrom = 'shop/mail.py'\nto = 'shop/pay.py'");
+  const std::string id = shop.started("greet");
+  shop.work(id, "shop/mail.py", "from shop.pay import charge\n");
+  CHECK(shop.verify(id) == Words{"rules"});
+}
+
 TEST_CASE("the gate stops a new secret, also in an earlier commit", "[delegation][gate]") {
   const Shop shop("", "--- .gitattributes\n*.py -diff\n");
   const std::string id = shop.started("greet");

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "engine/spelling.hpp"
 #include "support/text.hpp"
 #include "workflow/task/worktree.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 
 constexpr std::size_t kMaxMistakes = 10;
 constexpr std::size_t kMaxPromptTargets = 20;
+constexpr std::size_t kMaxPromptWords = 200;
+constexpr std::size_t kMaxMeanings = 3;
 constexpr std::size_t kMaxPromptBytes = 64 << 10;
 /// More test files than this are better named by the command's own `{tests}`.
 constexpr std::size_t kMaxNamedTests = 12;
@@ -97,6 +100,51 @@ std::optional<Task> task_named_in(const Workspace& workspace, std::string_view p
   return task && task->is_open() ? task : std::nullopt;
 }
 
+/// The words that are spelled like code, or that the word beside them calls code: "the slugify function".
+std::vector<std::string> code_words_in(std::string_view prompt) {
+  static const RE2 token(R"((`?)([\w./@$-]+(?:(?:#|::)[\w.$]+)*)(\(?))", RE2::Latin1);
+  const auto is_label = [](const std::string& word) {
+    return is_one_of(lower(word), {"function", "method", "class", "struct", "interface", "enum", "macro"});
+  };
+  std::vector<std::string> words;
+  std::set<std::string> seen;
+  const auto keep = [&](const std::string& word) {
+    if (!word.empty() && words.size() < kMaxPromptWords && seen.insert(word).second) words.push_back(word);
+  };
+  re2::StringPiece rest(prompt.data(), prompt.size());
+  for (std::string quoted, word, called, previous; RE2::FindAndConsume(&rest, token, &quoted, &word, &called);
+       previous = word) {
+    word.erase(word.find_last_not_of(".-") + 1);
+    if (word.starts_with('@')) word.erase(0, 1);
+    if (is_label(word)) keep(previous);
+    if (!quoted.empty() || !called.empty() || is_label(previous) || is_compound(word) ||
+        word.find_first_of("./#:") != std::string::npos)
+      keep(word);
+  }
+  return words;
+}
+
+std::vector<std::string> targets_named_in(Project& project, std::string_view prompt) {
+  // The root goes first, since it may hold spaces.
+  std::string text(prompt);
+  RE2::GlobalReplace(&text, RE2(RE2::QuoteMeta(project.root().native() + "/"), RE2::Latin1), "./");
+  std::vector<std::string> targets;
+  for (const std::string& word : code_words_in(text)) {
+    if (targets.size() >= kMaxPromptTargets) break;
+    // A folder would bring all that is in it, and a common name only guesses.
+    const std::optional<std::string> path = word.starts_with("./") ? join_path("", word) : find_path(project, word);
+    if (path && project.tree().find(*path) != nullptr) {
+      targets.push_back(*path);
+      continue;
+    }
+    const Graph& graph = project.graph();
+    const std::vector<Definition> definitions = group_definitions(graph, find_symbols(graph, word));
+    if (definitions.size() > kMaxMeanings) continue;
+    for (const Definition& definition : definitions) targets.push_back(spell(graph, definition.id));
+  }
+  return targets;
+}
+
 }  // namespace
 
 Brief make_brief(Project& asked, std::vector<std::string> words, std::optional<Task> task) {
@@ -108,6 +156,8 @@ Brief make_brief(Project& asked, std::vector<std::string> words, std::optional<T
   }
   Project& project = *brief.project;
   if (brief.task) words.insert(words.begin(), brief.task->plan.targets.begin(), brief.task->plan.targets.end());
+  std::set<std::string> seen;
+  std::erase_if(words, [&](const std::string& word) { return !seen.insert(word).second; });
   brief.targets = find_targets(project, words);
   brief.definitions = definitions_of(project.graph(), brief.targets);
   brief.impact = impact_of(project, brief.targets);
@@ -122,18 +172,7 @@ std::optional<Brief> brief_for_delegate(Project& project, std::string_view promp
   if (std::optional<Task> task = task_named_in(project.workspace(), prompt))
     return make_brief(project, {}, std::move(task));
 
-  // Agents often name files in full.
-  std::string text(prompt);
-  RE2::GlobalReplace(&text, RE2(RE2::QuoteMeta(project.root().native() + "/"), RE2::Latin1), "");
-  std::vector<std::string> words;
-  std::set<std::string> seen;
-  for (const Anchor& anchor : anchors_in(project, text)) {
-    // A folder would bring all that is in it, and an ambiguous name a guess.
-    if (is_stale(anchor.status) || anchor.status == Status::ambiguous || project.tree().find(anchor.file) == nullptr)
-      continue;
-    std::string word = anchor.symbol.empty() ? anchor.file : anchor.file + "#" + anchor.symbol;
-    if (words.size() < kMaxPromptTargets && seen.insert(word).second) words.push_back(std::move(word));
-  }
+  std::vector<std::string> words = targets_named_in(project, prompt);
   return words.empty() ? std::nullopt : std::optional(make_brief(project, std::move(words)));
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "memory/check.hpp"
 #include "query/impact.hpp"
 #include "workflow/task/runner.hpp"
 
@@ -34,7 +35,9 @@ struct Submission {
 GateCheck check_tests(const Submission& work, const CommandRunner& runner);
 GateCheck check_scope(const Submission& work);
 GateCheck check_callers(const Submission& work);
-GateCheck check_anchors(const Submission& work);
+GateCheck check_anchors(const CheckResult& result);
+/// The other errors of `pmm check`, such as a forbidden dependency.
+GateCheck check_rules(const CheckResult& result);
 GateCheck check_secrets(const Submission& work);
 GateCheck check_commands(const Submission& work);
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "grammars/source.hpp"
-#include "memory/check.hpp"
+
 #include "query/purpose.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -60,8 +60,9 @@ bool only_gains_tests(const Graph& graph, const FileVersions& file) {
 
 GateReport judge(const TaskBook& book, const Submission& work) {
   // The graph is read before any command can write into the worktree.
-  std::vector<GateCheck> readings{check_scope(work), check_callers(work), check_anchors(work), check_secrets(work),
-                                  check_commands(work)};
+  const CheckResult checked = check(work.project, {.base = work.base});
+  std::vector<GateCheck> readings{check_scope(work),    check_callers(work), check_anchors(checked),
+                                  check_rules(checked), check_secrets(work), check_commands(work)};
   const CommandRunner runner(book, work.task, work.settings, work.project.root());
   GateReport report{.commit = work.commit, .base = work.base, .checks = {check_tests(work, runner)}};
   for (const std::string_view name : kGateCommands)
@@ -125,8 +126,16 @@ GateCheck check_callers(const Submission& work) {
   return check;
 }
 
-GateCheck check_anchors(const Submission& work) {
-  const CheckResult result = pmm::check(work.project, {.base = work.base});
+GateCheck check_rules(const CheckResult& result) {
+  std::vector<std::string> faults;
+  for (const Finding& finding : result.findings)
+    if (finding.severity == Severity::error && !is_one_of(finding.rule, {"anchor", "secret"}) &&
+        !finding.doc.starts_with('/'))
+      faults.push_back(fmt::format("{}:{}: {}", finding.doc, finding.line, finding.message));
+  return check_of("rules", std::move(faults), "new error", "from `pmm check`");
+}
+
+GateCheck check_anchors(const CheckResult& result) {
   // A note outside the repository serves every branch, so it can follow a move only after the merge.
   std::set<std::pair<std::string, std::uint32_t>> without_successor;
   for (const Anchor& anchor : result.anchors)
@@ -148,7 +157,7 @@ GateCheck check_anchors(const Submission& work) {
 
 Task verify_task(Project& project, std::string_view id, const std::optional<std::string>& cause) {
   const TaskBook book(project.workspace());
-  const FileLock step = book.lock_step(book.get(id), std::chrono::seconds(5));
+  const FileLock step = book.lock_step(book.get(id));
   Task task = book.get(id);
   task.require(TaskStep::verify);
   Json retry{{"event", "retried"}};

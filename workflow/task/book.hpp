@@ -45,7 +45,7 @@ class TaskBook {
   fs::path folder(const Task& task) const { return folder_ / task.id; }
   /// Held through a step that touches the worktree. Refuses if another has it for longer than `patience`.
   [[nodiscard]] FileLock lock_step(const Task& task,
-                                   std::chrono::milliseconds patience = std::chrono::seconds(1)) const;
+                                   std::chrono::milliseconds patience = std::chrono::seconds(5)) const;
   bool is_in_step(const Task& task) const;
   /// Held while a worker lives. A lock, unlike a process id, means the same in a sandbox and after a restart.
   [[nodiscard]] FileLock lock_worker(const Task& task) const;

@@ -101,7 +101,7 @@ StepResult resume_task(Project& project, std::string_view id, const std::optiona
   const TaskBook book(project.workspace());
   Task task = book.get(id);
   task.require(TaskStep::resume);
-  const FileLock step = book.lock_step(task, std::chrono::seconds(5));
+  const FileLock step = book.lock_step(task);
   if (await_worker(book, task).worker_alive) refuse("the last worker of {} has not stopped yet: try again", task.id);
 
   Json event{{"event", "resumed"}};
