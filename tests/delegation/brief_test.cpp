@@ -53,6 +53,7 @@ TEST_CASE("a brief keeps to its budget, and keeps the goal", "[delegation][brief
 TEST_CASE("the hook appends a brief to a prompt that names code", "[delegation][brief]") {
   const Shop shop("", kNotes);
   shop.pmm({"init"});
+  shop.ok({"index"});
   const auto amended = [&](const std::string& prompt) {
     const Json input{{"hook_event_name", "PreToolUse"},
                      {"session_id", "s"},

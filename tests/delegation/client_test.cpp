@@ -113,4 +113,40 @@ TEST_CASE("real workers take tasks in parallel from add to merge", "[delegation]
   CHECK_LACKS(shop.read("shop/mail.py"), "CENTS");
 }
 
+TEST_CASE("a real manager cannot edit, and its subagent is briefed and reminded", "[delegation][client][slow]") {
+  const Shop shop;
+  REQUIRE(shop.pmm({"install"}).ok());
+  shop.pmm({"init"});
+  const std::string id = shop.approved("greet");
+  shop.ok({"task", "start", id});
+  const auto by_subagent = [](Turn turn) {
+    turn.subagent = true;
+    return turn;
+  };
+  const Json delegation{{"description", "Greet"},
+                        {"prompt", "Do task T1."},
+                        {"subagent_type", "pmm:worker"},
+                        {"run_in_background", false}};
+  const std::vector<Turn> turns{write("", shop.root() / "shop/new.py", "X = 1\n"),
+                                bash("", "pmm task approve T1"),
+                                {.tool = "Agent", .input = delegation},
+                                by_subagent(write("", shop.root() / "shop/stray.py", "X = 1\n")),
+                                by_subagent(write("", shop.worktree(id) / "tests/test_new.py", "X = 1\n")),
+                                by_subagent({.text = "Done."}),
+                                by_subagent({.text = "Really done.", .when = "Task T1 is not verified"}),
+                                {.text = "Reported."}};
+  const Conversation conversation = converse(shop, turns,
+                                             {"claude", "-p", "Go", "--agent", "pmm:manager", "--permission-mode",
+                                              "acceptEdits", "--allowedTools", "Bash(pmm *)"});
+  INFO(conversation.finished.out << conversation.finished.err);
+  CHECK(conversation.finished.status == 0);
+  for (const char* part : {"The manager edits only Markdown", "a person's decision"})
+    CHECK_HAS(conversation.heard(), part);
+  for (const char* part : {"# Brief for task T1", "outside your task's worktree"})
+    CHECK_HAS(conversation.heard("sub"), part);
+  CHECK_FALSE(fs::exists(shop.root() / "shop/new.py"));
+  CHECK_FALSE(fs::exists(shop.root() / "shop/stray.py"));
+  CHECK(fs::exists(shop.worktree(id) / "tests/test_new.py"));
+}
+
 }  // namespace pmm::test
