@@ -210,9 +210,8 @@ class Hook {
         written.empty() ? std::nullopt : project_path(project_, call_.folder / written);
     if (!path) return {};
     Touch touch{*path, call_.tool != "Read"};
-    for (const std::string_view key : {"tool_response.originalFile", "tool_input.old_string"})
-      if (value_at(event_, key).is_string()) touch.replaced = field(key);
-    if (field("tool_response.type") == "create") touch.replaced = "";
+    if (value_at(event_, "tool_response.originalFile").is_string() || field("tool_response.type") == "create")
+      touch.former = field("tool_response.originalFile");
     return {touch};
   }
 

@@ -70,7 +70,8 @@ TEST_CASE("the main agent cannot write memory, and the gatekeeper can", "[claude
   const bool sandboxed = GENERATE(false, true);
   const Installed session;
   if (sandboxed)
-    session.write(".claude/settings.local.json", R"({"sandbox": {"enabled": true, "failIfUnavailable": true}})");
+    session.write(".claude/settings.local.json",
+                  R"({"sandbox": {"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": true}})");
   const fs::path own = session.memory() / "own.md";
   session.write("shop/late.py", "def just_added(): pass\n");
   const Conversation conversation = session.ask(

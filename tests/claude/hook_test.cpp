@@ -104,6 +104,11 @@ TEST_CASE("an edit that breaks an anchor says so at once", "[claude][hook]") {
              has("broke") && has("current-state.md:3"));
 }
 
+TEST_CASE("an edit is judged by the text before it, so git is not needed", "[claude][hook]") {
+  Session session(kShop, Repo::Git::no);
+  CHECK_THAT(session.initialised().edit("shop/cart.py", "apply_coupon", "discount").context(), has("broke"));
+}
+
 TEST_CASE("a prompt brings the notes that it names or triggers", "[claude][hook]") {
   Session session(std::string(kShop) + R"(
 --- .mental-model/memory/checkout.md

@@ -89,9 +89,10 @@ struct Session : Repo {
   }
   Said after_reading(std::string_view path) const { return after("Read", {{"file_path", root() / path}}); }
   Said edit(std::string_view path, const std::string& old, const std::string& replacement) const {
-    std::string text = read(path);
-    write(path, text.replace(text.find(old), old.size(), replacement));
-    return after("Edit", {{"file_path", root() / path}, {"old_string", old}, {"new_string", replacement}});
+    const std::string former = read(path);
+    write(path, std::string(former).replace(former.find(old), old.size(), replacement));
+    return after("Edit", {{"file_path", root() / path}, {"old_string", old}, {"new_string", replacement}},
+                 {{"originalFile", former}});
   }
 };
 

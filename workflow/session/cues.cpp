@@ -54,13 +54,14 @@ bool may_be_noted(const Project& project, const Vocabulary& vocabulary, const To
   if (vocabulary.names.empty()) return false;
   // A note on a top-level folder, such as `src/`, is too general to count.
   const std::string_view folder = folder_of(touch.path);
-  if (vocabulary.names.contains(name_of(touch.path)) || (contains(folder, "/") && vocabulary.names.contains(name_of(folder)))) return true;
+  if (vocabulary.names.contains(name_of(touch.path)) ||
+      (contains(folder, "/") && vocabulary.names.contains(name_of(folder))))
+    return true;
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(project.root() / touch.path, absent);
   if (absent) return touch.edited;
   if (!is_indexed(touch.path)) return false;
-  if (size > kMaxSourceBytes || (touch.edited && (!touch.replaced || vocabulary.occurs_in(*touch.replaced))))
-    return true;
+  if (size > kMaxSourceBytes || (touch.edited && (!touch.former || vocabulary.occurs_in(*touch.former)))) return true;
   return vocabulary.occurs_in(project.read(touch.path).value_or(""));
 }
 
@@ -206,20 +207,21 @@ Cues cues_for_files(TimelyIndex& index, const Listener& listener, const std::vec
   Project& project = index.project();
   const Vocabulary vocabulary(index);
   std::vector<std::string> files;
-  std::vector<std::string> edited;
+  std::vector<const Touch*> edits;
   for (const Touch& touch : touches) {
     if (!may_be_noted(project, vocabulary, touch)) continue;
     files.push_back(touch.path);
-    if (touch.edited) edited.push_back(touch.path);
+    if (touch.edited) edits.push_back(&touch);
   }
   if (files.empty()) return {};
 
   Cues cues;
   if (!index.consult([&] { cues.notes = notes_on(project, {.files = files}); }))
     index.attempt([&] { cues.notes = notes_on_paths(project, files); });
-  for (const std::string& path : edited)
+  for (const Touch* edit : edits)
     index.consult([&] {
-      for (Anchor& anchor : anchors_broken_in(project, path)) cues.broken.push_back(std::move(anchor));
+      for (Anchor& anchor : anchors_broken_in(project, edit->path, edit->former))
+        cues.broken.push_back(std::move(anchor));
     });
   return unheard(listener, std::move(cues));
 }

@@ -16,7 +16,7 @@ namespace pmm {
 struct Touch {
   std::string path;
   bool edited = false;
-  std::optional<std::string> replaced;  ///< The text that an edit took out, if that is known.
+  std::optional<std::string> former;  ///< The file before the edit. If unknown, HEAD stands in for it.
 };
 
 /// A whole note, which a phrase in the prompt called for.
