@@ -84,7 +84,9 @@ def clone(name: str, work: Path) -> Path:
 
 def python_coverage(root: Path, scratch: Path, python: str) -> Coverage:
     environment = os.environ | {"PYTHONPATH": f"{root / 'src'}:{root}", "PYTHONDONTWRITEBYTECODE": "1"}
-    subprocess.run([python, "-c", PYTEST_DRIVER, scratch], cwd=root, env=environment, check=True, stdin=subprocess.DEVNULL)
+    subprocess.run(
+        [python, "-c", PYTEST_DRIVER, scratch], cwd=root, env=environment, check=True, stdin=subprocess.DEVNULL
+    )
     covered: Coverage = json.loads(scratch.read_text())
     return covered
 
@@ -224,7 +226,9 @@ def report(scores: list[Score], suite: set[str], show: int) -> None:
         ("pmm impact", [s.selected for s in scores]),
         ("import closure", [s.closure for s in scores]),
     ):
-        print(f"  {name:15} share of tests: {share(chosen, suite)}; of files: {share(map(files, chosen), files(suite))}")
+        print(
+            f"  {name:15} share of tests: {share(chosen, suite)}; of files: {share(map(files, chosen), files(suite))}"
+        )
     for s in sorted(scores, key=lambda s: -len(s.truth - s.selected) / len(s.truth))[:show]:
         if missed := sorted(s.truth - s.selected):
             print(f"  {s.function.file}#{s.function.qualified} misses {len(missed)} of {len(s.truth)}: {missed[0]}")
@@ -245,7 +249,9 @@ def main() -> None:
         saved = work / f"{root.name}-{output('git', 'rev-parse', '--short', 'HEAD', cwd=root).strip()}.json"
         if not saved.exists():
             scratch = work / "scratch"
-            saved.write_text(json.dumps(go_coverage(root, scratch) if is_go else python_coverage(root, scratch, args.python)))
+            saved.write_text(
+                json.dumps(go_coverage(root, scratch) if is_go else python_coverage(root, scratch, args.python))
+            )
         covered: Coverage = json.loads(saved.read_text())
         print(root.name)
         imports = go_imports(root) if is_go else python_imports(root)

@@ -111,7 +111,13 @@ def main() -> None:
     sample = random.Random(1).sample([s for s in called if "test" not in s.file and s.name[:2] != "__"], args.sample)
 
     grepper = Grepper(args.checkout, symbols)
-    questions: list[Callable[[Symbol], int]] = [grepper.where, grepper.callers, grepper.callees, grepper.deps, grepper.impact]
+    questions: list[Callable[[Symbol], int]] = [
+        grepper.where,
+        grepper.callers,
+        grepper.callees,
+        grepper.deps,
+        grepper.impact,
+    ]
     print(f"{'mean tokens':12}{'grep':>8}{'pmm':>8}{'ratio':>7}{'uncut':>8}{'ratio':>7}")
     for question in questions:
         command = question.__name__

@@ -28,9 +28,9 @@ bool is_made_from_declarations(const Graph& graph, Sources& sources, const Edge&
 }  // namespace
 
 bool only_names_type(const Graph& graph, Sources& sources, const Edge& reference) {
-  static const RE2 naming(
-      R"(\b(?:isinstance|issubclass|cast|TypeVar)\([^()]*$|^\s*except\b|\b(?:instanceof|as|is) [\w.]*$)"
-      R"(|^\s*(?:const|let|var|val) \w+: [^=]*$)");
+  static const RE2 naming(R"(\b(?:isinstance|issubclass|TypeVar)\([^()]*,[^)]*$|\bcast\([\w.\[]*$)"
+                          R"(|^\s*except\b|\b(?:instanceof|as|is) [\w.]*$)"
+                          R"(|^\s*(?:const|let|var|val) \w+: [^=]*$)");
   static const RE2 annotated_in_python(R"(^\s*[\w.]+: [^=]*$)");
   // In the other languages a declaration alone can make a value.
   const std::string_view language = language_of(graph.path(reference.from.file));

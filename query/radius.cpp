@@ -135,7 +135,7 @@ void Radius::follow(const Question& question, const Edge& edge) {
   if (edge.kind == EdgeKind::override_) return reach(question.entry, edge.from, Link::inherit, edge.line, false);
 
   if (edge.from.tag == 0 && only_exports(sources_, edge)) return;
-  const bool names_type = edge.kind == EdgeKind::reference && graph_.symbol(edge.to).kind == Kind::class_ &&
+  const bool names_type = edge.kind == EdgeKind::reference && is_type(graph_.symbol(edge.to).kind) &&
                           only_names_type(graph_, sources_, edge);
   if (names_type && !changed) return;
   const bool spreads = !names_type && (edge.from.tag != 0 || !is_skipped_on_import(sources_, edge));
