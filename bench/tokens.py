@@ -32,6 +32,11 @@ class Symbol:
     qualified: str
 
 
+@cache
+def lines_of(path: Path) -> list[str]:
+    return path.read_text(errors="replace").split("\n")
+
+
 class Grepper:
     """Answers the way an agent without a graph does. Each method returns the bytes that it would see."""
 
@@ -40,7 +45,9 @@ class Grepper:
         self.symbols = defaultdict(list)
         for symbol in symbols:
             self.symbols[symbol.file].append(symbol)
-        self.lines = cache(lambda file: (root / file).read_text(errors="replace").split("\n"))
+
+    def lines(self, file: str) -> list[str]:
+        return lines_of(self.root / file)
 
     def grep(self, pattern: str) -> list[Line]:
         command = ["git", "grep", "-nwE", pattern, "--", "*.py"]
@@ -58,7 +65,8 @@ class Grepper:
 
     def lead_up(self, hits: list[Line]) -> list[Line]:
         """From the start of each hit's function to the hit: what shows the caller's name and the receiver."""
-        return [(hit[0], line) for hit in hits if (outer := self.around(hit)) for line in range(outer.line, hit[1])]
+        starts = {hit: outer.line for hit, outer in zip(hits, map(self.around, hits), strict=True) if outer}
+        return [(file, line) for (file, end), start in starts.items() for line in range(start, end)]
 
     def where(self, symbol: Symbol) -> int:
         """The definition and its uses, then the rest of the signature."""
@@ -123,7 +131,8 @@ def main() -> None:
         command = question.__name__
         targets = [s.file if command == "deps" else f"{s.file}#{s.qualified}" for s in sample]
         theirs = sum(map(question, sample))
-        cut, whole = (sum(len(pmm(command, target, *flags)) for target in targets) for flags in ([], ["--budget=0"]))
+        cut = sum(len(pmm(command, target)) for target in targets)
+        whole = sum(len(pmm(command, target, "--budget=0")) for target in targets)
         unit = BYTES_PER_TOKEN * len(sample)
         print(f"{command:12}{theirs // unit:8}{cut // unit:8}{cut / theirs:7.2f}{whole // unit:8}{whole / theirs:7.2f}")
 

@@ -4,25 +4,13 @@
 
 #include "grammars/source.hpp"
 #include "query/calls.hpp"
-#include "query/inert.hpp"
+#include "query/clues.hpp"
 #include "query/purpose.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
 namespace {
-
-/// Whether the language or its library calls such a method of an object it is handed.
-bool is_called_implicitly(std::string_view name) {
-  return (name.starts_with("__") && name.size() > 2) || name.starts_with("operator") || name.starts_with('~') ||
-         name.starts_with('[') ||
-         is_one_of(name, {"toString", "ToString",  "String",   "Error",  "Unwrap",    "equals",      "Equals",
-                          "hashCode", "compareTo", "iterator", "toJSON", "run",       "call",        "close",
-                          "Close",    "Dispose",   "Read",     "Write",  "ServeHTTP", "Len",         "Less",
-                          "Swap",     "read",      "write",    "flush",  "next",      "fmt",         "drop",
-                          "deref",    "from",      "eq",       "cmp",    "hash",      "clone",       "default",
-                          "poll",     "to_s",      "each",     "deinit", "render",    "MarshalJSON", "UnmarshalJSON"});
-}
 
 bool defines_go_set_up(const Graph& graph, FileId file) {
   const std::vector<std::string_view> names = graph.names(file);
@@ -139,10 +127,12 @@ void Radius::follow(const Question& question, const Edge& edge) {
                           only_names_type(graph_, sources_, edge);
   if (names_type && !changed) return;
   const bool spreads = !names_type && (edge.from.tag != 0 || !is_skipped_on_import(sources_, edge));
-  if (question.link != Link::possible_call && edge.from != question.about &&
-      graph_.file(edge.from.file).is(SourceFile::has_tests) ==
-          graph_.file(question.about.file).is(SourceFile::has_tests))
-    called_.insert(question.about);
+  if (edge.from != question.about) {
+    const auto among_tests = [&](SymbolId id) { return graph_.file(id.file).is(SourceFile::has_tests); };
+    const bool sure = question.link != Link::possible_call && among_tests(edge.from) == among_tests(question.about);
+    Callers& known = callers_[question.about];
+    known = std::max(known, sure ? Callers::product : Callers::tests);
+  }
   const Link link = question.link != Link::call      ? question.link
                     : edge.kind == EdgeKind::call    ? Link::call
                     : edge.kind == EdgeKind::inherit ? Link::inherit
@@ -170,10 +160,10 @@ void Radius::follow_file(const Question& question) {
   }
 }
 
-bool Radius::has_callers(SymbolId id) const {
-  const std::vector<SymbolId> bases = overridden_by(graph_, id);
-  return called_.contains(id) ||
-         std::any_of(bases.begin(), bases.end(), [&](SymbolId base) { return called_.contains(base); });
+Callers Radius::known_callers(SymbolId id) {
+  Callers known = callers_[id];
+  for (const SymbolId base : overridden_by(graph_, id)) known = std::max(known, callers_[base]);
+  return known;
 }
 
 /// Code also runs where no edge shows it: it is then charged to what holds it.
@@ -201,11 +191,16 @@ void Radius::follow_unseen_calls(std::uint32_t entry) {
   if (is_callable(parent.kind) || parent.kind >= Kind::field) return reach(entry, {id.file, parent.tag}, Link::member);
   const std::string_view name = outline.name(symbol);
   const std::optional<SymbolId> owner = owner_of(graph_, id);
-  if (owner && !is_type(symbol.kind) && (symbol.kind != Kind::method || is_called_implicitly(name) || !has_callers(id)))
+  const Callers callers = known_callers(id);
+  const bool lonely = callers == Callers::none && reached_[entry].depth == 0;
+  if (owner && !is_type(symbol.kind) &&
+      (symbol.kind != Kind::method || lonely || (among_tests && callers == Callers::none) ||
+       is_called_unseen(graph_, sources_, id, *owner, callers)))
     return reach(entry, *owner, Link::member);
   const bool registered = decorated && symbol.kind == Kind::function;
   const bool sets_up = is_callable(symbol.kind) && (name == "init" || (among_tests && reached_[entry].depth > 0));
-  if (!owner && (registered || sets_up) && !has_callers(id)) reach(entry, {id.file, parent.tag}, Link::member);
+  if (!owner && (registered || sets_up) && callers != Callers::product)
+    reach(entry, {id.file, parent.tag}, Link::member);
 }
 
 std::string_view Radius::decorators_of(SymbolId id) {

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "query/clues.hpp"
 #include "query/impact.hpp"
 #include "query/sources.hpp"
 
@@ -45,7 +46,7 @@ class Radius {
   void follow_file(const Question& question);
   void follow_unseen_calls(std::uint32_t entry);
   void follow_fixture(std::uint32_t entry);
-  bool has_callers(SymbolId id) const;
+  Callers known_callers(SymbolId id);
   std::string_view decorators_of(SymbolId id);
 
   const Graph& graph_;
@@ -57,8 +58,9 @@ class Radius {
   std::unordered_set<SymbolId> symbols_;      ///< Those reached, and spreading.
   std::unordered_set<SymbolId> dead_ends_;    ///< Those reached, and not spreading.
   std::unordered_set<SymbolId> dispatchers_;  ///< The base methods whose callers have been asked for.
-  std::unordered_set<SymbolId> called_;       ///< The symbols found to have a caller in the product.
-  std::set<std::pair<std::string_view, std::string_view>> names_;  ///< The same for possible calls, by language.
+  std::set<std::pair<std::string_view, std::string_view>>
+      names_;  ///< The names whose possible calls have, by language.
+  std::unordered_map<SymbolId, Callers> callers_;
 };
 
 }  // namespace pmm

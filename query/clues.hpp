@@ -1,9 +1,14 @@
-// References that run nothing, told from the text around them.
+// What the edges do not say about when code runs, told from names and from the text around a reference.
 #pragma once
 
 #include "query/sources.hpp"
 
 namespace pmm {
+
+enum class Callers : std::uint8_t { none, tests, product };
+
+/// Whether a method may be called from outside the project's code, on any instance of its type.
+bool is_called_unseen(const Graph& graph, Sources& sources, SymbolId method, SymbolId type, Callers known);
 
 /// Whether a reference to a type only annotates, casts or tests for it, and so cannot lead to an instance being made.
 bool only_names_type(const Graph& graph, Sources& sources, const Edge& reference);
