@@ -65,8 +65,11 @@ class Grepper:
 
     def lead_up(self, hits: list[Line]) -> list[Line]:
         """From the start of each hit's function to the hit: what shows the caller's name and the receiver."""
-        starts = {hit: outer.line for hit, outer in zip(hits, map(self.around, hits), strict=True) if outer}
-        return [(file, line) for (file, end), start in starts.items() for line in range(start, end)]
+        lines: list[Line] = []
+        for file, line in hits:
+            if outer := self.around((file, line)):
+                lines += [(file, earlier) for earlier in range(outer.line, line)]
+        return lines
 
     def where(self, symbol: Symbol) -> int:
         """The definition and its uses, then the rest of the signature."""

@@ -129,6 +129,7 @@ Impact follow_changes(Project& project, std::vector<Change> changes) {
   for (const Leftover& leftover : impact.leftovers) radius.add_leftover(leftover);
   radius.spread();
   impact.radius = radius.take_reached();
+  impact.exposed = radius.exposed();
   find_dependants(graph, radius.direct_uses(), impact);
   find_tests(graph, impact);
   impact.skipped = skipped_files_mentioning(project, names_of(impact.changed));
@@ -170,8 +171,9 @@ std::vector<AffectedTests> tests_to_run(const Graph& graph, const Impact& impact
 }
 
 std::string_view to_string(Link link) {
-  constexpr std::array kVerbs{"changed", "calls", "dispatches to", "refers to",  "may call",
-                              "extends", "holds", "runs with",     "depends on", "names something deleted"};
+  constexpr std::array kVerbs{
+      "changed",  "calls",      "dispatches to",          "refers to", "may call", "extends", "holds", "runs with",
+      "requests", "depends on", "names something deleted"};
   return kVerbs.at(static_cast<std::size_t>(link));
 }
 

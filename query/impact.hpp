@@ -21,6 +21,7 @@ enum class Link : std::uint8_t {
   inherit,
   member,    ///< To the type, function or file that holds code which runs without a visible call.
   fixture,   ///< To a test that the runner hands it to.
+  request,   ///< From a route to a test that names its path.
   file_use,  ///< From a file as a whole to a file that imports or uses it.
   leftover,  ///< To code that still names a deleted symbol.
 };
@@ -61,7 +62,9 @@ struct Impact {
   std::vector<Dependant> direct;      ///< The heaviest users first.
   std::vector<Dependant> transitive;  ///< Nearest first.
   std::vector<AffectedTests> tests;   ///< Nearest first.
-  std::vector<FileId> skipped;        ///< Files that were not parsed, and that name something changed.
+  /// The routes and entry points in the radius, such as `GET /cart`. A test may drive them with no edge to show it.
+  std::vector<std::string> exposed;
+  std::vector<FileId> skipped;  ///< Files that were not parsed, and that name something changed.
   /// The changed files whose effect the graph cannot follow: configuration, fixtures, templates, skipped sources.
   std::vector<std::string> unbounded;
 

@@ -85,8 +85,11 @@ void Radius::spread() {
     std::stable_sort(questions.begin(), questions.end(),
                      [](const Question& a, const Question& b) { return a.link < b.link; });
     for (const Question& question : questions) follow(question);
-    for (std::uint32_t entry = start; entry < end; ++entry)
-      if (reached_[entry].spreads && reached_[entry].id.tag != 0) follow_unseen_calls(entry);
+    for (std::uint32_t entry = start; entry < end; ++entry) {
+      if (!reached_[entry].spreads || reached_[entry].id.tag == 0) continue;
+      follow_unseen_calls(entry);
+      follow_routes(entry);
+    }
     start = end;
   }
 }
@@ -201,6 +204,34 @@ void Radius::follow_unseen_calls(std::uint32_t entry) {
   const bool sets_up = is_callable(symbol.kind) && (name == "init" || (among_tests && reached_[entry].depth > 0));
   if (!owner && (registered || sets_up) && callers != Callers::product)
     reach(entry, {id.file, parent.tag}, Link::member);
+}
+
+/// Notes what the outside world reaches, and finds the tests that name a route by the last fixed part of its path.
+void Radius::follow_routes(std::uint32_t entry) {
+  const SymbolId id = reached_[entry].id;
+  const SourceFile& file = graph_.file(id.file);
+  if ((!file.is(SourceFile::has_routes) && !file.is(SourceFile::has_entry)) ||
+      purpose_of(file.path) != Purpose::product)
+    return;
+  const Symbol& symbol = graph_.symbol(id);
+  if (symbol.is(Symbol::entry)) exposed_.push_back(spell(graph_, id));
+  for (const Route& route : graph_.outline(id.file).routes) {
+    const bool decorates = route.line >= symbol.first_line && route.line <= symbol.line && is_callable(symbol.kind);
+    if ((!decorates && route.line != reached_[entry].line) || !routes_.insert(&route).second) continue;
+    exposed_.push_back(fmt::format("{} {}", route.method, route.path));
+    std::vector<std::string_view> parts = split(route.path, '/');
+    std::erase_if(parts, [](std::string_view part) { return part.find_first_of("{<:*(^$") != std::string_view::npos; });
+    if (parts.empty() || !segments_.insert(parts.back()).second) continue;
+    const std::string wanted = fmt::format("/{}", parts.back());
+    for (const FileId test : graph_.files()) {
+      const std::string_view text = graph_.file(test).is(SourceFile::has_tests) ? sources_.text(test) : "";
+      for (std::size_t at = 0; (at = text.find(wanted, at)) != std::string_view::npos; ++at) {
+        const auto line = static_cast<std::uint32_t>(1 + std::count(text.begin(), text.begin() + at, '\n'));
+        const SymbolId from{test, graph_.outline(test).symbol_at(line).tag};
+        if (from.tag != 0) reach(entry, from, Link::request, line);
+      }
+    }
+  }
 }
 
 std::string_view Radius::decorators_of(SymbolId id) {

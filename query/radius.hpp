@@ -27,6 +27,7 @@ class Radius {
 
   std::vector<Reached> take_reached() { return std::move(reached_); }
   const DirectUses& direct_uses() const { return direct_uses_; }
+  const std::vector<std::string>& exposed() const { return exposed_; }
 
  private:
   /// One look-up in the graph, on behalf of an entry.
@@ -46,6 +47,7 @@ class Radius {
   void follow_file(const Question& question);
   void follow_unseen_calls(std::uint32_t entry);
   void follow_fixture(std::uint32_t entry);
+  void follow_routes(std::uint32_t entry);
   Callers known_callers(SymbolId id);
   std::string_view decorators_of(SymbolId id);
 
@@ -54,6 +56,9 @@ class Radius {
   std::vector<Reached> reached_;
   std::vector<Leftover> leftovers_;
   DirectUses direct_uses_;
+  std::vector<std::string> exposed_;
+  std::set<const Route*> routes_;
+  std::set<std::string_view> segments_;       ///< The parts of routes' paths that tests have been searched for.
   std::vector<bool> files_;                   ///< Those reached as a whole.
   std::unordered_set<SymbolId> symbols_;      ///< Those reached, and spreading.
   std::unordered_set<SymbolId> dead_ends_;    ///< Those reached, and not spreading.

@@ -162,7 +162,7 @@ void ImpactAnswer::add_tests(Page& page) {
     if (!one.functions.empty()) text += ": " + some_names(graph_, functions(one));
     return one.depth <= 1 ? text : fmt::format("{} ({})", text, chain(one.step));
   };
-  if (tests.empty() && impact_.bounded()) page.line("No test reaches it.");
+  if (tests.empty() && impact_.bounded()) page.line("No test reaches it through the graph.");
   page.list(fmt::format("Direct tests ({}):", counted(direct, "file")), direct, line, 3);
   page.list(
       fmt::format("Indirect tests ({}):", counted(tests.size() - direct, "file")), tests.size() - direct,
@@ -222,6 +222,7 @@ std::string ImpactAnswer::text() {
   add_changes(page);
   add_dependants(page);
   add_tests(page);
+  page.list("Reached from outside, so other tests may run it too:", impact_.exposed);
   if (!impact_.bounded()) page.line("pmm " + warning() + ".");
   add_commands(page);
   add_skipped(page, "Not parsed, and may be affected:", graph_, impact_.skipped);
@@ -253,6 +254,7 @@ void ImpactAnswer::add_tests_json(Json& object) {
   });
   object["commands"] = json_list(arguments_, plan_tests(project_, impact_).commands,
                                  [](const TestCommand& command) { return command.line(); });
+  object["exposed"] = impact_.exposed;
   object["bounded"] = impact_.bounded();
   object["unbounded"] = impact_.unbounded;
 }

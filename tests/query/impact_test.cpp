@@ -134,6 +134,24 @@ def test_loaded(): pass
   CHECK(repo.json({"impact", "demo"})["tests"].empty());
 }
 
+TEST_CASE("A test that requests a route is affected by its view", "[query]") {
+  const Repo repo(R"(
+--- shop/views.py
+def order(request, number): pass
+--- shop/urls.py
+from django.urls import path
+from shop import views
+urlpatterns = [
+    path("orders/<int:number>/", views.order),
+]
+--- tests/test_site.py
+def test_order(client): client.get("/orders/7/")
+def test_home(client): client.get("/")
+)");
+  CHECK(test_functions(repo, "order") == Words{"test_order"});
+  CHECK(repo.json({"impact", "order"})["exposed"].size() == 1);
+}
+
 TEST_CASE("A diff is mapped to the symbols that it changes", "[query]") {
   const Repo repo(chain_project());
   CHECK(repo.json({"impact", "--diff"})["tests"].size() == 3);
