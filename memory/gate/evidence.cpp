@@ -28,9 +28,13 @@ constexpr float kLongDefinition = 300;
 // What is left of the credit of a passage that is not about the things that the candidate names.
 constexpr float kOffSubject = 0.6F;
 
+// What follows from a description adds less to it than another statement would.
+constexpr float kConsequence = 0.6F;
+
 // The shares of weight that must be earned. Of the whole, which takes more if it is worded as a rule or a decision:
 constexpr float kEnough = 0.5F;
 constexpr float kEnoughForLesson = 0.72F;
+constexpr float kEnoughIfTerse = 0.44F;  // A manifest or a commit says things in fewer words than a sentence.
 // Of each clause, unless it is slight:
 constexpr float kTouchesClause = 0.2F;
 constexpr float kTouchesContrast = 0.4F;
@@ -43,7 +47,7 @@ constexpr PassageId kNearbyPassages = 12;
 constexpr float kLeastEarned = 1;
 constexpr float kUsualEarned = 2.5F;
 constexpr float kSlightClause = 1;
-constexpr float kSlightConsequence = 1.7F;
+constexpr float kSlightRest = 1.3F;
 
 using Credits = std::vector<float>;
 
@@ -75,7 +79,11 @@ class Scale {
         is_lesson_(states_lesson(candidate.text)) {
     for (std::size_t at = 0; at < candidate.keywords.size(); ++at) {
       const Keyword& keyword = candidate.keywords[at];
-      weights_.push_back(weight_of(keyword, search.rarity(at)));
+      const auto concludes = [&](const Clause& clause) {
+        return clause.link == Clause::Link::consequence && lies_in(keyword.text, clause.text);
+      };
+      const bool follows = !is_lesson_ && std::any_of(candidate.clauses.begin(), candidate.clauses.end(), concludes);
+      weights_.push_back(weight_of(keyword, search.rarity(at)) * (follows ? kConsequence : 1));
       is_name_.push_back(candidate.is_name(keyword));
       claimed_.push_back(
           std::any_of(claims_.begin(), claims_.end(), [&](const Claim& claim) { return claim.covers(keyword.text); })
@@ -100,7 +108,9 @@ class Scale {
         cited.push_back(piece);
       }
     }
-    return {suffices(credits), reasons_for(cited, pieces), figures(credits)};
+    const Genre genre = pieces.empty() ? Genre::code : index_.shape(pieces.front().passage).genre;
+    return {suffices(credits, genre == Genre::manifest || (genre == Genre::commit && is_history_)),
+            reasons_for(cited, pieces), figures(credits)};
   }
 
  private:
@@ -235,15 +245,14 @@ class Scale {
     return best;
   }
 
-  bool suffices(const Credits& credits) const {
+  bool suffices(const Credits& credits, bool is_terse) const {
     if (disputes_the_docs(candidate_.text)) return false;
     for (std::size_t at = 0; at < credits.size(); ++at)
       if (is_beyond(candidate_.keywords[at].level) && weights_[at] > 0 && credits[at] == 0) return false;
     const auto is_told = [&](const Clause& clause) {
       const Tally told = tally(credits, clause.text);
       if (clause.link == Clause::Link::contrast) return told.share() >= kTouchesContrast;
-      return told.total <= (clause.link == Clause::Link::consequence ? kSlightConsequence : kSlightClause) ||
-             told.share() >= kTouchesClause;
+      return told.total <= kSlightClause || told.share() >= kTouchesClause;
     };
     if (!std::all_of(candidate_.clauses.begin(), candidate_.clauses.end(), is_told)) return false;
 
@@ -251,9 +260,12 @@ class Scale {
     Tally rest = tally(credits, candidate_.text);
     const float claimed = tally(claimed_, candidate_.text).earned;
     rest = {rest.earned - claimed, rest.total - claimed};
-    if (!claims_.empty() && rest.total - rest.earned <= kSlightConsequence) return true;
+    if (!claims_.empty() && rest.total - rest.earned <= kSlightRest) return true;
     // A few common words meet by chance, and many rare ones do not.
-    const float enough = (is_lesson_ ? kEnoughForLesson : kEnough) - 0.03F * std::min(rest.earned - kUsualEarned, 2.0F);
+    const float enough = (is_lesson_ ? kEnoughForLesson
+                          : is_terse ? kEnoughIfTerse
+                                     : kEnough) -
+                         0.03F * std::min(rest.earned - kUsualEarned, 2.0F);
     return rest.share() >= enough && rest.earned * rest.share() >= kLeastEarned;
   }
 

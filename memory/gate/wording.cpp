@@ -50,7 +50,7 @@ const RE2& report_opening() {
 /// Phrases that tie a text to one moment of one person's work.
 const RE2& strong_moment() {
   static const RE2 kPattern(
-      R"(\b(?:half\s?way|part\s?way|mid-?way|in the middle of \w+ing|work in progress|next up|next steps?|next session|left to do)"
+      R"(\b(?:half\s?way|(?:almost|nearly|mostly) (?:done|finished|there|ready)|moving on|part\s?way|mid-?way|in the middle of \w+ing|work in progress|next up|next steps?|next session|left to do)"
       R"(|pick (?:it|this|that) (?:back )?up|(?:after|before) (?:lunch|standup|the weekend)|this (?:morning|afternoon|evening|session))"
       R"(|tonight|tomorrow|just now|(?:my|the current) (?:\w+ )?(?:branch|fork|checkout|working (?:tree|copy)|pr|patch|stash))"
       R"(|i'll|i will|i haven't|i still|(?:green|passing|passes|pass|works|clean) (?:again|now)|now (?:pass(?:es)?|green))"
@@ -87,8 +87,9 @@ int outside_words(const Candidate& candidate) {
 }
 
 struct Commonplace {
-  bool is_maxim = false;  ///< The keywords hold every word of a line of `maxims.txt`.
-  int own_words = 0;      ///< Those that neither it nor the lexicon knows.
+  bool is_maxim = false;        ///< The keywords hold every word of a line of `maxims.txt`.
+  bool names_own_code = false;  ///< Code of the project that is not, like `hashCode`, in the maxims.
+  int own_words = 0;            ///< Those that neither it nor the lexicon knows.
 };
 
 Commonplace compare_with_maxims(const Candidate& candidate) {
@@ -109,6 +110,9 @@ Commonplace compare_with_maxims(const Candidate& candidate) {
     if (keyword.level == Register::unlisted && !keyword.repeated && strength_in(keyword, known) == 0)
       own += keyword.share;
   found.own_words = static_cast<int>(own);
+  found.names_own_code = std::any_of(candidate.names.begin(), candidate.names.end(), [&](const Name& name) {
+    return name.is_marked && (parts_of(name.text).size() < 2 || !contains(maxims, lower(name.text)));
+  });
   return found;
 }
 
@@ -134,24 +138,23 @@ std::optional<Reason> find_transient(const Candidate& candidate) {
 
 std::optional<Reason> find_generic(const Candidate& candidate) {
   static const RE2 kAdvice(
-      R"((?:^|[,.:;] )(?:always|never|prefer|avoid|use|keep|write|don't|do not|make|remember|favou?r|validate|check|handle|close|add)"
+      R"((?:^|[,.:;] |, (?:so|and) )(?:always|never|prefer|avoid|use|keep|write|don't|do not|make|remember|favou?r|validate|check|handle|close|add)"
       R"(|give|pin|run|set|put|name|be|test|measure|profile|document|follow|store|catch|wrap)\b)"
-      R"(|\b(?:should|ought|better|best|easier|harder|good|bad|important|helps?)\b|应该|应当|尽量|不要|避免|最好|记得|要|别)");
+      R"(|\b(?:should|must|you|ought|better|best|easier|harder|good|bad|important|helps?)\b|应该|应当|尽量|不要|避免|最好|记得|要|别)");
   static const RE2 kUniversal(
       R"(\b(?:(?:good|best|bad) (?:practice|idea|habit)|in general|generally|rule of thumb|maintainab\w+|readab\w+)"
       R"(|(?:easy|easier|hard|harder) to (?:read|review|maintain|test|understand|debug|reason))"
-      R"(|in (?:modern )?(?:python|go|rust|java|javascript|typescript|ruby|php|swift|kotlin|c|c\+\+|c#|bash|sql)(?:[,.]| code)))"
+      R"(|in (?:modern )?(?:python|go|rust|java|javascript|typescript|ruby|php|swift|kotlin|c|c\+\+|c#|bash|sql)(?:[,.]| code| to )))"
       R"(|最佳实践|好习惯|可维护|可读性|一般来说)");
   static const RE2 kParticular(R"(\b(?:we|our|us|here|this (?:repo|project|code)\w*|tried)\b|\d\d|我们|这里|本项目)");
 
-  const auto is_marked = [](const Name& name) { return name.is_marked; };
-  if (std::any_of(candidate.names.begin(), candidate.names.end(), is_marked)) return std::nullopt;
   const std::string prose = prose_of(candidate.text);
   if (find(prose, kAdvice).empty() || !find(prose, kParticular).empty()) return std::nullopt;
 
+  const Commonplace commonplace = compare_with_maxims(candidate);
+  if (commonplace.names_own_code) return std::nullopt;
   // Each sign that the advice is universal outweighs one that it is not. Advice for all has few definite articles.
   static const RE2 kDefinite(R"(\bthe\b)");
-  const Commonplace commonplace = compare_with_maxims(candidate);
   const int universal = (commonplace.is_maxim ? 1 : 0) + count(prose, kUniversal);
   if (universal <= outside_words(candidate) + commonplace.own_words / 3 + count(prose, kDefinite) / 2)
     return std::nullopt;
@@ -162,7 +165,7 @@ std::optional<Reason> find_generic(const Candidate& candidate) {
 
 bool states_lesson(std::string_view text) {
   static const RE2 kPattern(
-      R"((?:^|[.:;] )(?:never|do not|don't|always|avoid|leave)\b|\b(?:never|must|ha(?:s|ve) to|may not|not to be|going to be|on purpose|to us|for us)"
+      R"((?:^|[.:;] )(?:never|do not|don't|always|avoid|leave)\b|\b(?:(?:but|and|can|should|we) never|must|ha(?:s|ve) to|may not|not to be|going to be|on purpose|to us|for us)"
       R"(|we (?:\w+ )?(?:decided|agreed|tried|rely|may|plan|want|avoid|chose|accept|don't|do not|never|stopped|ran|learned|hit|lost))\b)"
       R"(|必须|不能|不要|不得|禁止|决定|约定)");
   return !find(prose_of(text), kPattern).empty();

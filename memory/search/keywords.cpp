@@ -118,6 +118,7 @@ Keyword keyword_of(std::span<const Unit> phrase, const Lexicon::Entry* entry, bo
     keyword.level = entry->level;
     add_synonyms(keyword, *entry);
   }
+  if (entry == nullptr && !keyword.is_code() && keyword.text.ends_with("ly")) keyword.level = Register::everyday;
   return keyword;
 }
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "memory/anchored.hpp"
+#include "memory/anchors/reconcile.hpp"
 #include "memory/search/nearby.hpp"
 #include "memory/search/note_index.hpp"
 #include "memory/search/search.hpp"
@@ -27,6 +28,7 @@ constexpr double kSupersededShare = 0.3;
 
 constexpr unsigned kSteps = 3;
 constexpr std::size_t kMostMeanings = 50;
+constexpr std::size_t kMostChecked = 40;
 constexpr std::size_t kMostUsers = 200;
 constexpr std::size_t kMostQueryBytes = 16 << 10;
 
@@ -148,6 +150,46 @@ std::string status_of(const Note& note, Status worst) {
   return note.history ? "superseded" : is_stale(worst) ? "stale" : worst == Status::changed ? "changed" : "ok";
 }
 
+struct Match {
+  PassageId passage = 0;
+  double by_words = 0;
+  Tie by_graph;
+  Status worst = Status::ok;
+};
+
+/// The anchors of the best notes as `check` would find them. Only history can tell that a name has gone.
+std::vector<Anchor> checked_anchors(Project& project, const NoteIndex& notes, std::span<const Match* const> best) {
+  std::map<std::string_view, DocumentFile> files;
+  for (const Match* match : best.first(std::min(best.size(), kMostChecked)))
+    files.emplace(notes.document(match->passage).doc, notes.document(match->passage));
+  std::vector<Document> documents;
+  for (const auto& [doc, file] : files) documents.push_back(read_document(file));
+  std::vector<Anchor> checked;
+  try {
+    anchors::Snapshot snapshot(project);
+    anchors::Reconciliation reconciliation(snapshot, std::move(documents));
+    for (const anchors::Verdict& verdict : reconciliation.verdicts()) checked.push_back(verdict.anchor());
+    reconciliation.save();
+  } catch (const OutOfTime&) {
+    checked.clear();  // A caller in a hurry gets what the last `check` learned.
+  }
+  return checked;
+}
+
+/// One for each note.
+std::vector<Match> match_words(const NoteIndex& notes, std::string_view words) {
+  std::vector<Match> matches;
+  for (PassageId passage = 0; passage < notes.index().size(); ++passage)
+    matches.push_back({passage, words.empty() ? 1.0 : 0.0});
+  if (words.empty()) return matches;
+  std::vector<Hit> hits = Search(notes.index(), keywords_of(words)).hits();
+  keep_best(hits, hits.size());
+  for (const Hit& hit : hits)
+    if (const double share = hit.score / hits.front().score; share >= kFaintestWords)
+      matches[hit.passage].by_words = share;
+  return matches;
+}
+
 }  // namespace
 
 std::vector<RecalledNote> recall(Project& project, const RecallRequest& request) {
@@ -158,42 +200,40 @@ std::vector<RecalledNote> recall(Project& project, const RecallRequest& request)
   const NoteIndex notes(project, documents);
   if (notes.index().size() == 0) return {};
 
-  struct Match {
-    double by_words = 0;
-    Tie by_graph;
-    Status worst = Status::ok;
-  };
-  std::vector<Match> matches(notes.index().size(), {request.subjects.empty() ? 1.0 : 0.0});
   Vicinity vicinity(project.graph());
-  const std::string words = read_subjects(project, request.subjects, vicinity);
-  std::vector<Hit> hits = Search(notes.index(), keywords_of(words)).hits();
-  keep_best(hits, hits.size());
-  for (const Hit& hit : hits)
-    if (const double share = hit.score / hits.front().score; share >= kFaintestWords)
-      matches[hit.passage].by_words = share;
-  for (const Anchor& anchor : all_anchors(project)) {
-    const std::optional<PassageId> passage = note_at(notes, documents, anchor);
-    if (!passage) continue;
-    Match& match = matches[*passage];
-    match.worst = std::max(match.worst, anchor.status);
-    if (Tie tie = vicinity.tie_of(anchor); tie.score > match.by_graph.score) match.by_graph = std::move(tie);
+  std::vector<Match> matches = match_words(notes, read_subjects(project, request.subjects, vicinity));
+  const auto apply = [&](const std::vector<Anchor>& anchors) {
+    for (const Anchor& anchor : anchors) {
+      const std::optional<PassageId> passage = note_at(notes, documents, anchor);
+      if (!passage) continue;
+      Match& match = matches[*passage];
+      match.worst = std::max(match.worst, anchor.status);
+      if (Tie tie = vicinity.tie_of(anchor); tie.score > match.by_graph.score) match.by_graph = std::move(tie);
+    }
+  };
+  apply(all_anchors(project));
+
+  std::vector<const Match*> ranked;
+  std::vector<double> scores(matches.size());
+  for (const Match& match : matches) {
+    if (match.by_words + match.by_graph.score == 0) continue;
+    const IndexedNote note = notes.note(match.passage);
+    if (!request.kinds.empty() && std::count(request.kinds.begin(), request.kinds.end(), note.kind) == 0) continue;
+    scores[match.passage] = (match.by_words + match.by_graph.score) * (note.note.history ? kSupersededShare : 1);
+    ranked.push_back(&match);
   }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [&](const Match* a, const Match* b) { return scores[a->passage] > scores[b->passage]; });
+  apply(checked_anchors(project, notes, ranked));
 
   std::vector<RecalledNote> recalled;
-  for (PassageId passage = 0; passage < matches.size(); ++passage) {
-    Match& match = matches[passage];
-    const double score = match.by_words + match.by_graph.score;
-    if (score == 0) continue;
-    auto [note, kind] = notes.note(passage);
-    if (!request.kinds.empty() && std::count(request.kinds.begin(), request.kinds.end(), kind) == 0) continue;
-    const DocumentFile& document = notes.document(passage);
+  for (const Match* match : ranked) {
+    const auto [note, kind] = notes.note(match->passage);
+    const DocumentFile& document = notes.document(match->passage);
     recalled.push_back({document.doc, note.line,
                         document.role == DocumentRole::memory ? note_name(document) : note.heading, kind, note.text,
-                        status_of(note, match.worst), std::move(match.by_graph.why),
-                        note.history ? score * kSupersededShare : score});
+                        status_of(note, match->worst), match->by_graph.why, scores[match->passage]});
   }
-  std::stable_sort(recalled.begin(), recalled.end(),
-                   [](const RecalledNote& a, const RecalledNote& b) { return a.score > b.score; });
   return recalled;
 }
 

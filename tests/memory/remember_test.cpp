@@ -1,0 +1,222 @@
+#include <future>
+#include <random>
+
+#include "engine/markdown.hpp"
+#include "harness/repo.hpp"
+
+namespace pmm::test {
+namespace {
+
+constexpr std::string_view kFiles = R"(
+--- pay.py
+from gateway import send
+
+
+def charge():
+    return send()
+
+
+def checkout():
+    return charge()
+
+
+def unrelated():
+    pass
+--- gateway.py
+def send():
+    return 1
+)";
+
+struct Notes : Repo {
+  Notes() : Repo(kFiles) { commit(); }
+
+  fs::path folder() const { return scratch() / "memory"; }
+  std::string note(const std::string& name) const { return read_file(folder() / name).value_or(""); }
+  Json ask(Words arguments) const {
+    arguments.insert(arguments.end(), {"--memory-dir", folder()});
+    return json(arguments);
+  }
+  /// Where the recalled notes are, the best first.
+  Words recalled(Words arguments) const {
+    arguments.insert(arguments.begin(), "recall");
+    const Json answer = ask(arguments);
+    Words names;
+    for (const Json& found : answer["notes"]) names.push_back(found["name"]);
+    return names;
+  }
+};
+
+/// A fact that shares no word with that of another number.
+std::string distinct_fact(unsigned number) {
+  std::mt19937 random(number);
+  std::string fact;
+  for (int letter = 1; letter < 42; ++letter) fact += letter % 7 == 0 ? ' ' : static_cast<char>('a' + random() % 26);
+  return fact;
+}
+
+}  // namespace
+
+TEST_CASE("remember writes the note and its index line in the client's format", "[gate]") {
+  const Notes repo;
+  const Json answer =
+      repo.ask({"remember", "--kind", "decision", "--title", "No wallets", "We take no wallets: \"ever\" # really",
+                "--reason", "The acquirer charges double.", "--trade-off", "Fewer mobile sales."});
+  CHECK(answer["written"] == (repo.folder() / "no-wallets.md").native());
+  const std::string note = repo.note("no-wallets.md");
+  const FrontMatter front = parse_front_matter(note);
+  CHECK(front.fields == Json{{"name", "no-wallets"},
+                             {"description", "We take no wallets: \"ever\" # really"},
+                             {"metadata", {{"type", "project"}, {"kind", "decision"}}}});
+  CHECK(note.substr(front.end) ==
+        "\nWe take no wallets: \"ever\" # really\n\n**Why:** The acquirer charges double.\n\n**Trade-off:** Fewer "
+        "mobile sales.\n");
+  CHECK(repo.note("MEMORY.md") == "- [No wallets](no-wallets.md) — We take no wallets: \"ever\" # really\n");
+}
+
+TEST_CASE("only a person's word gets a note past the gate, and nothing gets a secret past", "[gate]") {
+  const Notes repo;
+  CHECK(repo.pmm({"remember", "`charge` calls `send`."}).status == 1);
+  CHECK(repo.ask({"remember", "--force", "The gateway password is hunter22"})["written"].is_null());
+  CHECK(repo.ask({"remember", "--force", "A fact", "--title", "password=hunter22"})["written"].is_null());
+  CHECK_FALSE(fs::exists(repo.folder()));
+
+  CHECK(repo.ask({"remember", "--force", "`charge` calls `send`."})["written"].is_string());
+  CHECK(repo.ask({"remember", "--requested", "Always give variables descriptive names."})["written"].is_string());
+  CHECK(repo.ask({"remember", "--kind", "preference", "Always give variables descriptive names."})["verdict"] ==
+        "update");
+  CHECK(lines_of(repo.note("MEMORY.md")).size() == 2);
+}
+
+TEST_CASE("an update replaces one note and keeps the old text", "[gate]") {
+  const Notes repo;
+  const std::string old =
+      "---\nname: limit\ntype: reference\ntriggers: [parcel]\n---\nThe courier refuses parcels above 20 kg.\n";
+  replace_file(repo.folder() / "limit.md", old);
+  replace_file(repo.folder() / "MEMORY.md", "# Index\r\n- [limit](limit.md) — 20 kg\r\n- [other](other.md)");
+  const std::string text = "The courier refuses parcels above 30 kg.";
+  CHECK(repo.ask({"remember", text})["written"].is_null());
+  CHECK(repo.ask({"remember", "--update", "../limit", text})["written"].is_null());
+  CHECK(repo.note("limit.md") == old);
+
+  const Json answer = repo.ask({"remember", "--update", "limit", text});
+  CHECK(read_file(answer["backup"].get<std::string>()) == old);
+  const FrontMatter front = parse_front_matter(repo.note("limit.md"));
+  CHECK(front.list("triggers") == Words{"parcel"});
+  CHECK(front.text("type") == "reference");
+  CHECK(repo.note("limit.md").ends_with(text + "\n"));
+  CHECK(repo.note("MEMORY.md") == "# Index\r\n- [limit](limit.md) — " + text + "\r\n- [other](other.md)");
+}
+
+TEST_CASE("state goes to its section, in either language", "[gate]") {
+  const Notes repo;
+  repo.write("dev-cases/current-state.md", "# shop\r\n## 🩹 临时方案\r\n- 先重试一次\r\n## ⛔ 阻塞");
+  repo.ask({"remember", "--state", "workarounds", "Coupons are off\nuntil March"});
+  repo.ask({"remember", "--state", "blockers", "Waiting for the acquirer's review"});
+  const Json debt = repo.ask({"remember", "--state", "debt", "Two ledgers"});
+  repo.ask({"remember", "--update", debt["name"], "Three ledgers"});
+  CHECK(repo.read("dev-cases/current-state.md") ==
+        "# shop\r\n## 🩹 临时方案\r\n- 先重试一次\r\n- Coupons are off until March\r\n## ⛔ 阻塞\r\n\r\n"
+        "- Waiting for the acquirer's review\r\n\r\n## Debt\r\n\r\n- Three ledgers");
+}
+
+TEST_CASE("a shared note goes to the team's folder, and never through a link out of it", "[gate]") {
+  const Notes repo;
+  CHECK(repo.ask({"remember", "--shared", "--title", "../../Memory", distinct_fact(1)})["written"] ==
+        ".mental-model/memory/memorynote.md");
+  repo.remove(".mental-model/memory/MEMORY.md");
+  fs::create_symlink(repo.scratch() / "victim", repo.root() / ".mental-model/memory/MEMORY.md");
+  CHECK(repo.pmm({"remember", "--shared", distinct_fact(2)}).status == 2);
+  CHECK_FALSE(fs::exists(repo.scratch() / "victim"));
+}
+
+TEST_CASE("twenty writers at once lose nothing, and store a fact once", "[gate][concurrent]") {
+  const Notes repo;
+  std::vector<std::future<Finished>> writers;
+  for (unsigned number = 0; number < 24; ++number) {
+    const Launch launch =
+        repo.launch({"pmm", "remember", "--memory-dir", repo.folder(), "--title", "same", distinct_fact(number % 20)});
+    writers.push_back(std::async(std::launch::async, run, launch));
+  }
+  int written = 0;
+  for (std::future<Finished>& writer : writers) written += writer.get().ok() ? 1 : 0;
+  CHECK(written == 20);
+  CHECK(lines_of(repo.note("MEMORY.md")).size() == 20);
+  for (unsigned number = 0; number < 20; ++number) CHECK(contains(repo.note("MEMORY.md"), distinct_fact(number)));
+  CHECK(repo.recalled({}).size() == 20);
+}
+
+TEST_CASE("a kill during remember leaves at worst what check --fix repairs", "[gate][slow]") {
+  const Notes repo;
+  std::mt19937 random(5);
+  const auto start = Deadline::Clock::now();
+  repo.ask({"remember", distinct_fact(1000)});
+  const auto usual = Deadline::Clock::now() - start;
+  Words stored{distinct_fact(1000)};
+  for (unsigned number = 0; number < 60; ++number) {
+    Launch launch = repo.launch({"pmm", "remember", "--memory-dir", repo.folder(), distinct_fact(number)});
+    launch.deadline = Deadline(usual * static_cast<int>(random() % 100) / 100);
+    try {
+      if (run(launch).ok()) stored.push_back(distinct_fact(number));
+    } catch (const OutOfTime&) {
+      continue;
+    }
+  }
+  repo.ask({"check", "--fix"});
+  for (const Json& finding : Json(repo.ask({"check"})["findings"])) CHECK(finding["severity"] != "error");
+  for (const std::string& fact : stored) CHECK(repo.recalled({fact}).size() == 1);
+  CHECK(repo.recalled({}).size() == lines_of(repo.note("MEMORY.md")).size());
+}
+
+TEST_CASE("recall ranks by distance in the graph, and by words", "[gate]") {
+  const Notes repo;
+  repo.ask({"remember", "--title", "far", "`gateway.send()` is billed per attempt by the acquirer."});
+  repo.ask({"remember", "--title", "near", "`charge()` must finish before the bank's midnight cut-off."});
+  repo.ask({"remember", "--title", "zh", "退款必须由财务复核。"});
+  CHECK(repo.recalled({"checkout"}) == Words{"near", "far"});
+  CHECK(repo.recalled({"send"}) == Words{"far", "near"});
+  CHECK(repo.recalled({"gateway.py"}) == Words{"far"});
+  CHECK(repo.recalled({"billing attempts"}).front() == "far");
+  CHECK(repo.recalled({"退款"}) == Words{"zh"});
+  CHECK(repo.recalled({"unrelated"}).empty());
+  CHECK(repo.pmm({"recall", "unrelated"}).status == 1);
+}
+
+TEST_CASE("recall marks notes whose code has changed or gone", "[gate]") {
+  const Notes repo;
+  repo.ask({"remember", "`gateway.send()` is billed per attempt by the acquirer."});
+  const auto status = [&] { return repo.ask({"recall", "acquirer"})["notes"][0]["status"]; };
+  CHECK(status() == "ok");
+  repo.write("gateway.py", "def send():\n    return 2\n");
+  CHECK(status() == "changed");
+  repo.write("gateway.py", "");
+  CHECK(status() == "stale");
+}
+
+TEST_CASE("other tools' files are recalled entry by entry, and by kind", "[gate]") {
+  const Notes repo;
+  repo.write_all(R"(
+--- DECISIONS.md
+### Memcached | 2025-01 | Status: Superseded
+Sessions live in Memcached.
+### Redis | 2026-05 | Status: Active
+Sessions live in Redis.
+### Logo
+It is green.
+--- .pm/MISTAKES.md
+## Flushed sessions
+Never flush.
+--- .pm/SUBAGENT-RULES.md
+## Pushing
+- Never push.
+--- .pm/CRITICAL.md
+## Sessions
+Their password.
+)");
+  CHECK(repo.recalled({"sessions", "--kind", "decision"}) ==
+        Words{"Redis | 2026-05 | Status: Active", "Memcached | 2025-01 | Status: Superseded"});
+  CHECK(repo.recalled({"sessions"}).size() == 3);
+  CHECK(repo.recalled({"--kind", "rule"}) == Words{"Pushing"});
+  CHECK(contains(repo.pmm({"recall", "--budget", "30"}).out, "more"));
+}
+
+}  // namespace pmm::test
