@@ -1,5 +1,7 @@
 #include "cli/command.hpp"
 
+#include <unistd.h>
+
 #include <charconv>
 
 #include "support/error.hpp"
@@ -71,6 +73,11 @@ const std::vector<Parameter>& global_parameters() {
       {"version", flag, "Print pmm's version"},
   };
   return parameters;
+}
+
+const std::string& standard_input(std::string_view what, std::size_t limit) {
+  static const std::string input = read_all(STDIN_FILENO, what, limit);
+  return input;
 }
 
 void execute(const Command& command, const Arguments& arguments, const ProjectOptions& options,

@@ -98,6 +98,10 @@ const std::vector<Parameter>& global_parameters();
 void execute(const Command& command, const Arguments& arguments, const ProjectOptions& options,
              const std::function<void(const Reply&)>& deliver);
 
+/// All of standard input, read once and kept, since `execute` may run a command twice. Fails, naming `what`, past
+/// `limit`.
+const std::string& standard_input(std::string_view what, std::size_t limit);
+
 // One function per file in `cli/commands/`.
 Commands graph_commands();
 Commands note_commands();
