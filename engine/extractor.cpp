@@ -393,13 +393,14 @@ void Extractor::add_base(DefId type, ExprId base, Node at) {
   use(EdgeKind::inherit, base, at, outline_.symbols[symbol_of_[pmm::at(type)]].tag);
 }
 
-void Extractor::assign_field(Node statement, Node name, ExprId type, ExprId value) {
+void Extractor::assign_field(Node statement, Node at, ExprId type, ExprId value, std::string_view text) {
   const DefId owner = enclosing_type();
-  if (owner == DefId::file || !name) return;
-  const std::optional<DefId> known = find(owner, name.text());
+  if (owner == DefId::file || text.empty()) return;
+  const std::optional<DefId> known = find(owner, text);
   if (known && (facts_[*known].kind != Kind::field || (type == ExprId::unknown && value == ExprId::unknown))) return;
-  if (assignments_[combine(facts_[owner].key, hash_of(name.text()))]++ >= kMaxChoices) return;
-  define({.kind = Kind::field, .node = known ? Node() : statement, .name = name, .within = owner}, type, value);
+  if (assignments_[combine(facts_[owner].key, hash_of(text))]++ >= kMaxChoices) return;
+  define({.kind = Kind::field, .node = known ? Node() : statement, .name = at, .text = text, .within = owner}, type,
+         value);
 }
 
 std::optional<DefId> Extractor::find(DefId scope, std::string_view text) {

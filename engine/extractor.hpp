@@ -163,7 +163,10 @@ class Extractor {
   /// Adds a base or a bound, and records an edge if `at` is given.
   void add_base(DefId type, ExprId base, Node at = {});
   /// Defines a field of the enclosing type by assignment, as in `self.x = value`.
-  void assign_field(Node statement, Node name, ExprId type, ExprId value);
+  void assign_field(Node statement, Node name, ExprId type, ExprId value) {
+    assign_field(statement, name, type, value, name.text());
+  }
+  void assign_field(Node statement, Node at, ExprId type, ExprId value, std::string_view text);
   /// Whether this file has defined such a member so far.
   std::optional<DefId> find(DefId scope, std::string_view text);
   /// The definition that `def` made this expression from.

@@ -192,6 +192,18 @@ Syntax::Syntax(const TSLanguage* grammar, std::string_view source) : source_(sou
   heap->reset();
 }
 
+Syntax::Syntax(const TSLanguage* grammar, std::string_view source, Node part, std::string_view suffix)
+    : Syntax(grammar, std::string(part.text()).append(suffix)) {
+  source_ = source;
+  const Span whole = part.span();
+  for (FlatNode& node : std::span(nodes_.get(), size_)) {
+    node.start = std::min(node.start + whole.start, whole.end);
+    node.end = std::min(node.end + whole.start, whole.end);
+    node.line += part.line() - 1;
+    node.end_line += part.line() - 1;
+  }
+}
+
 std::uint32_t Syntax::error_line() const {
   if (!has_errors_) return 0;
   for (const FlatNode& node : nodes())

@@ -132,6 +132,9 @@ class Syntax {
   /// Gives up, with an empty tree, on input that would take more time or memory than real code does.
   Syntax(const TSLanguage* grammar, std::string_view source);
 
+  /// Parses one node's text again, followed by `suffix`. The result has the offsets and lines of `source`.
+  Syntax(const TSLanguage* grammar, std::string_view source, Node part, std::string_view suffix);
+
   Outcome outcome() const { return outcome_; }
   Node root() const { return size_ == 0 ? Node() : Node(nodes_.get(), source_.data()); }
   std::string_view source() const { return source_; }

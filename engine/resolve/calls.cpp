@@ -120,6 +120,7 @@ const Value* Evaluator::expected(Unit& unit, const Expr& call, std::size_t posit
   const Member target = choose(unit, callee, arguments).member;
   const std::optional<Positions> positions = match(unit, callee, target.ref, arguments);
   const Value* wanted = positions ? parameter_type(target.ref, (*positions)[position]) : &kUnknown;
+  if (const Value* bound = wanted->is_type_parameter() ? signature_of(wanted) : nullptr) wanted = bound;
   return wanted->is_generic ? substitute(wanted, infer(unit, callee, target, arguments)) : wanted;
 }
 

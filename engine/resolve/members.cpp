@@ -62,6 +62,7 @@ const Value* Evaluator::outside_member(Unit& asker, const Value* object, Hash na
   if (!asker.language->extensions || object->name == 0) return nullptr;
   std::vector<Member> found;
   add_extension_members(object, name, found);
+  if (found.empty()) add_conformance_members(*asker.language, object, object->name, name, found);
   return denote(asker, found, space, object);
 }
 
@@ -71,6 +72,8 @@ const Value* Evaluator::loose_member(Unit& asker, const Value* object, Hash name
   std::vector<Member> found;
   for (const Ref candidate : catalog.anywhere(combine(extension_key(hash_of("*")), name)))
     found.push_back({candidate, object});
+  if (found.empty() && object->sort >= Sort::outside)
+    add_conformance_members(*asker.language, object, hash_of("*"), name, found);
   const bool may_be_outside =
       object->sort == Sort::outside || (object->is_object() && lineage(object->ref).has_outside);
   if (found.empty() && asker.language->loose_extensions && may_be_outside) {
@@ -120,6 +123,12 @@ Members Evaluator::members(const Language& asker, const Value* object, Hash name
 
 bool Evaluator::extends(Ref extension, const Value* type) {
   const Value* extended = self_of(extension);
+  if (extended->is_type_parameter()) {
+    const Values bounds = lineage(extended->ref).types.subspan(1);
+    return std::all_of(bounds.begin(), bounds.end(), [&](const Value* bound) {
+      return !bound->is_object() || bound->ref.unit->is_prelude || as_ancestor(type, bound).first != nullptr;
+    });
+  }
   if (type->is_object() && extended->is_object()) return extended->ref->key == type->ref->key;
   // A prelude describes some of the outside, and the project names the rest.
   const auto is_outside = [](const Value* value) {
@@ -137,6 +146,20 @@ void Evaluator::add_extension_members(const Value* type, Hash name, std::vector<
   if (found.size() - before > 1)
     std::stable_partition(found.begin() + before, found.end(),
                           [](const Member& one) { return one.ref.facts()[one.ref->scope].bases == ListId::empty; });
+}
+
+/// What a type without a lineage of its own gains from the interfaces that extensions give it.
+void Evaluator::add_conformance_members(const Language& asker, const Value* type, Hash type_name, Hash name,
+                                        std::vector<Member>& found) {
+  for (const Ref extension : catalog.anywhere(extension_key(type_name))) {
+    for (const ExprId written : extension.facts()[extension->bases]) {
+      const Value* base = instance_of(evaluate(*extension.unit, written));
+      const Members gained = base->is_object() ? members(asker, base, name, Space::callable) : Members();
+      if (gained.empty() || !extends(extension, type)) continue;
+      found.assign(gained.begin(), gained.end());
+      return;
+    }
+  }
 }
 
 const Value* Evaluator::self_of(Ref type) {

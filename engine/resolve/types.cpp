@@ -113,8 +113,11 @@ void Evaluator::unify(const Value* pattern, const Value* actual, Bindings& bindi
   if (!pattern->is_generic || actual->sort <= Sort::null) return;
   if (pattern->is_type_parameter()) {
     if (pattern->sort == Sort::type) actual = instance_of(actual);
-    if (bindings.find(pattern->ref.def) == nullptr)
-      bindings.pairs.emplace_back(pattern->ref.def, pointer_to(actual, -pattern->pointers));
+    if (bindings.find(pattern->ref.def) != nullptr) return;
+    bindings.pairs.emplace_back(pattern->ref.def, pointer_to(actual, -pattern->pointers));
+    // A bound may mention further parameters, as in `F: Fn() -> T`.
+    for (const Value* bound : evaluate_all(*pattern->ref.unit, pattern->ref->bases))
+      unify(instance_of(bound), actual, bindings);
     return;
   }
   if (pattern->sort == Sort::either) {

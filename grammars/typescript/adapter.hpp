@@ -59,6 +59,8 @@ class Adapter final : public Extractor {
   ExprId visit(Node node) override;
   Argument argument(Node node) override;
   ExprId visit_call(Node node);
+  /// `[kName]`, the name of the member in `x[kName]`; empty if the key is no constant.
+  std::string_view symbol_key(Node subscript);
   ExprId callee(Node function);
   void visit_if(Node node);
   void narrow(Node condition, bool outcome, int depth = 0);

@@ -15,12 +15,6 @@ bool declares_test(Node function, Node arguments) {
   return is_one_of(function.text(), {"it", "test"}) && arguments.first().is("string"_id, "template_string"_id);
 }
 
-/// `[kName]`, the name of a member that is keyed by a symbol.
-std::string_view computed_name(Node subscript, std::string_view source) {
-  const Span index = subscript["index"_id].span();
-  return index.start == 0 ? "" : source.substr(index.start - 1, index.end - index.start + 2);
-}
-
 }  // namespace
 
 Argument Adapter::argument(Node node) {
@@ -95,6 +89,8 @@ ExprId Adapter::visit(Node node) {
       const Node index = node["index"_id];
       visit(index);
       if (index.is("string"_id)) return refer(member(object, unquoted(index)), index);
+      if (const std::string_view key = symbol_key(node); !key.empty())
+        return fallback(member(object, key), protocol(object, kIndex));
       const ExprId item = protocol(object, kIndex);
       return index.is("number"_id) && index.text().size() == 1 ? fallback(part(object, index.text()[0] - '0'), item)
                                                                : item;
@@ -171,14 +167,19 @@ ExprId Adapter::visit(Node node) {
   return ExprId::unknown;
 }
 
+std::string_view Adapter::symbol_key(Node subscript) {
+  const Node index = subscript["index"_id];
+  if (!index.is("identifier"_id) || local(index.text())) return {};
+  return Span{index.span().start - 1, index.span().end + 1}.in(source());
+}
+
 ExprId Adapter::callee(Node function) {
   while (function.is("non_null_expression"_id)) function = function.first();
   if (function.is("identifier"_id)) return name(function.text(), Space::callable);
   if (function.is("super"_id)) return member(super(), kConstructor, Space::callable);
-  const Node index = function["index"_id];
-  if (function.is("subscript_expression"_id) && index.is("identifier"_id) && !local(index.text())) {
-    visit(index);
-    return member(visit(function["object"_id]), computed_name(function, source()), Space::callable);
+  if (const std::string_view key = symbol_key(function); !key.empty()) {
+    visit(function["index"_id]);
+    return member(visit(function["object"_id]), key, Space::callable);
   }
   if (!function.is("member_expression"_id) || function["property"_id].text() == "constructor") return visit(function);
   return member(visit(function["object"_id]), function["property"_id].text(), Space::callable);

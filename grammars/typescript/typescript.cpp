@@ -214,12 +214,13 @@ ExprId Adapter::assignment(Node node) {
 
   const ExprId place = visit(target);
   const ExprId value = given.is("class"_id) && holder ? def(declare(given, named)) : visit_expecting(right, place);
-  if (holder && !prototype_owner(target)) {
+  if (holder && !prototype_owner(target) && value != ExprId::unknown) {
     const bool is_alias =
         given.is("identifier"_id, "member_expression"_id, "class"_id) || given["function"_id].text() == "require";
     define({.kind = is_alias ? Kind::import : Kind::field, .name = named, .flags = flags, .within = holder}, {}, value);
   } else if (object.is("this"_id) && is_javascript_ && this_ == self()) {
-    assign_field(node, named, documented(node, "@type"), value);
+    assign_field(node, named ? named : target, documented(node, "@type"), value,
+                 named ? named.text() : symbol_key(target));
   }
   return value;
 }
