@@ -3,6 +3,8 @@
 #include <cmark.h>
 
 #include <memory>
+#include <optional>
+#include <span>
 
 #include "support/text.hpp"
 
@@ -31,6 +33,49 @@ class BlockList {
                        .level = static_cast<std::uint8_t>(std::min(level, 255))});
   }
 
+  /// With `mend`, it stops where a fence was left open, and returns the line after which to go on.
+  std::optional<std::uint32_t> add_lines_after(std::uint32_t lines_before, bool mend) {
+    if (lines_before >= lines_.size()) return std::nullopt;
+    // A lone carriage return would start a line for cmark, but not for git or an editor.
+    std::string body(source_.substr(offset(lines_[lines_before].data())));
+    std::replace(body.begin(), body.end(), '\r', ' ');
+    const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root(
+        cmark_parse_document(body.data(), body.size(), CMARK_OPT_DEFAULT), cmark_node_free);
+    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root.get()), cmark_iter_free);
+    int lists = 0;
+    for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+      cmark_node* node = cmark_iter_get_node(walk.get());
+      if (cmark_node_get_type(node) == CMARK_NODE_LIST) lists += event == CMARK_EVENT_ENTER ? 1 : -1;
+      if (event != CMARK_EVENT_ENTER) continue;
+      add(node, lines_before, lists);
+      if (!mend || cmark_node_get_type(node) != CMARK_NODE_CODE_BLOCK) continue;
+      if (const std::optional<std::uint32_t> end_line = intended_end(blocks_.back(), cmark_node_get_fence_info(node))) {
+        const std::uint32_t line = blocks_.back().line;
+        blocks_.pop_back();
+        add(Form::code, line, *end_line, lists);
+        return end_line;
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::vector<Block> take() { return std::move(blocks_); }
+
+ private:
+  /// A block of code that never closes, or in which another opens, was meant to end at its first heading.
+  std::optional<std::uint32_t> intended_end(const Block& block, std::string_view language) const {
+    if (is_one_of(trim(language), {"", "md", "mdx", "markdown", "text", "txt"})) return std::nullopt;
+    const std::span<const std::string_view> inside = std::span(lines_).subspan(block.line, block.end_line - block.line);
+    const auto opens = [](std::string_view line) { return line.starts_with("```") && !trim(line).ends_with('`'); };
+    const auto heading = std::adjacent_find(inside.begin(), inside.end(), [](std::string_view above, std::string_view line) {
+      return trim(above).empty() && (line.starts_with("## ") || line.starts_with("### "));
+    });
+    if (heading == inside.end()) return std::nullopt;
+    const bool closed = contains(inside.back(), "```") || contains(inside.back(), "~~~");
+    if (closed && std::none_of(heading, inside.end(), opens)) return std::nullopt;
+    return block.line + static_cast<std::uint32_t>(heading - inside.begin());
+  }
+
   void add(cmark_node* node, std::uint32_t lines_before, int lists) {
     const std::uint32_t line = cmark_node_get_start_line(node) + lines_before;
     const std::uint32_t end_line = cmark_node_get_end_line(node) + lines_before;
@@ -49,9 +94,6 @@ class BlockList {
     }
   }
 
-  std::vector<Block> take() { return std::move(blocks_); }
-
- private:
   std::uint32_t offset(const char* place) const { return static_cast<std::uint32_t>(place - source_.data()); }
 
   /// cmark ends an underlined heading one line late.
@@ -103,22 +145,12 @@ std::string Block::text(std::string_view source) const {
 }
 
 std::vector<Block> parse_blocks(std::string_view source) {
+  constexpr int kMaxForgottenFences = 8;
   BlockList blocks(source);
   const FrontMatter front = parse_front_matter(source);
   if (front.lines > 0) blocks.add(Form::front_matter, 1, front.lines, 0);
-
-  // A lone carriage return would start a line for cmark, but not for git or an editor.
-  std::string body(source.substr(front.end));
-  std::replace(body.begin(), body.end(), '\r', ' ');
-  const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> root(
-      cmark_parse_document(body.data(), body.size(), CMARK_OPT_DEFAULT), cmark_node_free);
-  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root.get()), cmark_iter_free);
-  int lists = 0;
-  for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
-    if (cmark_node_get_type(node) == CMARK_NODE_LIST) lists += event == CMARK_EVENT_ENTER ? 1 : -1;
-    if (event == CMARK_EVENT_ENTER) blocks.add(node, front.lines, lists);
-  }
+  std::optional<std::uint32_t> start = front.lines;
+  for (int pass = 0; start; ++pass) start = blocks.add_lines_after(*start, pass < kMaxForgottenFences);
   return blocks.take();
 }
 

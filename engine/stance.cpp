@@ -66,11 +66,19 @@ bool is_crossed_out(std::string_view before) {
 
 bool speaks_of_change(std::string_view text) {
   static const Wording wording(
-      "\\b(remov|delet|drop|retir|renam|replac|supersed|obsolete|deprecat|legacy|old\\b|former|previous|earlier|"
-      "originally|instead|no longer|used to|migrated|moved|merged|consolidat|extracted|split|was\\b|were\\b|never|"
-      "avoid|don't|do not|not\\b|no\\b|e\\.g\\.|example|such as|changelog|history|recent changes)|❌|✗|🚫|"
-      "删除|刪除|移除|废弃|弃用|重命名|改名|取代|替代|替换|旧|不再|禁止|不要|例如|历史|削除|廃止|삭제|제거");
+      "\\b(remov|delet|dropp|retir|renam|replac|supersed|obsolete|deprecat|legacy|old\\b|former|previous|earlier|"
+      "originally|no longer|used to\\b|migrated|moved|merged|consolidated|extracted|was\\b|were\\b|gone\\b|dead\\b|"
+      "reintroduc|changelog|recent changes|anti-?pattern)|❌|✗|🚫|"
+      "删除|刪除|移除|废弃|弃用|重命名|改名|取代|替代|替换|旧|不再|历史|削除|廃止|삭제|제거");
   return wording.is_in(text);
+}
+
+/// "…, not `x`", "such as `x`": words that cast doubt only on what follows them closely.
+bool is_hedged(std::string_view before) {
+  static const Wording wording(
+      std::string("(\\b(instead of|rather than|never|avoid|don't|not|no|e\\.g\\.|example|such as|like)\\b|禁止|不要|例如)"
+                  "[^`.;]{0,30}") + kListed + "`*$");
+  return wording.is_in(before);
 }
 
 bool heads_removals(std::string_view heading) {
@@ -112,7 +120,9 @@ Stance stance_on(const Mention& mention, std::string_view source, std::span<cons
   const std::string right = (after.starts_with(' ') ? " " : "") + one_line(after);
   if (is_crossed_out(left) || is_disowned_before(left) || is_disowned_after(right) || is_forbidden(left, right))
     return Stance::disowned;
-  bool doubtful = speaks_of_change(left) || speaks_of_change(right);
+  const std::size_t stop = left.rfind(". ");
+  bool doubtful = is_hedged(left) || speaks_of_change(left.substr(stop == std::string::npos ? 0 : stop)) ||
+                  speaks_of_change(right.substr(0, right.find(". ")));
   for (const Block* lead : leads_of(blocks, mention.block)) {
     const std::string text = lead->text(source);
     if (heads_removals(text)) return Stance::disowned;

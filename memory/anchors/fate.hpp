@@ -16,8 +16,7 @@ struct Fate {
   std::string file;      ///< Its successor, which exists in the snapshot; empty if it has none.
   std::string symbol;    ///< Qualified.
   bool certain = false;  ///< No other successor is plausible, so a note can be rewritten.
-
-  std::string successor() const { return symbol.empty() ? file : file + "#" + symbol; }
+  bool unique_name = false;  ///< No other symbol in its file has the same last part.
 };
 
 /// Nothing if it is not gone, or went where pmm cannot follow: into a submodule, or a language that it does not parse.

@@ -33,19 +33,21 @@ bool is_same_module(std::string_view old, std::string_view path) {
   return stem == without_extension(old) && is_script(old) && is_script(path);
 }
 
-/// Higher for the path that a file more likely moved to.
-std::tuple<bool, bool, bool, std::size_t> closeness(std::string_view old, std::string_view path) {
-  const auto suffix = std::mismatch(old.rbegin(), old.rend(), path.rbegin(), path.rend()).first - old.rbegin();
-  const auto prefix = std::mismatch(old.begin(), old.end(), path.begin(), path.end()).first - old.begin();
-  return {is_same_module(old, path), name_of(old) == name_of(path), extension_of(old) == extension_of(path),
-          suffix + prefix};
-}
-
 struct Candidate {
   std::string_view path;
   bool same_commit = false;
-  double likeness = -1;
+  double promise = 0;  ///< By its path and when it came.
+  double lines = 0;    ///< How alike its lines are.
+  double merit = 0;
 };
+
+double promise_of(std::string_view old, std::string_view path, bool same_commit) {
+  const auto suffix = std::mismatch(old.rbegin(), old.rend(), path.rbegin(), path.rend()).first - old.rbegin();
+  const auto prefix = std::ranges::mismatch(old, path).in1 - old.begin();
+  const double shared = static_cast<double>(suffix + prefix) / static_cast<double>(2 * old.size());
+  return (is_same_module(old, path) ? 1 : 0) + 0.25 * Sketch::of_name(old).likeness(Sketch::of_name(path)) + 0.02 * shared -
+         (same_commit ? 0 : 0.12) - (extension_of(old) == extension_of(path) ? 0 : 0.1);
+}
 
 std::vector<Candidate> candidates_for(History& history, const Revision& deletion) {
   const std::string_view old = history.path(deletion);
@@ -59,12 +61,8 @@ std::vector<Candidate> candidates_for(History& history, const Revision& deletion
 
   std::vector<Candidate> candidates;
   candidates.reserve(paths.size());
-  for (const auto& [path, same_commit] : paths) candidates.push_back({path, same_commit});
-  std::ranges::stable_sort(candidates, std::greater(), [&](const Candidate& candidate) {
-    const auto [module, name, extension, shared] = closeness(old, candidate.path);
-    return std::tuple(module, name && candidate.same_commit, candidate.same_commit && extension, name,
-                      candidate.same_commit, extension, shared);
-  });
+  for (const auto& [path, same_commit] : paths) candidates.push_back({path, same_commit, promise_of(old, path, same_commit)});
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::promise);
   candidates.resize(std::min(candidates.size(), kMaxCandidates));
   return candidates;
 }
@@ -72,26 +70,27 @@ std::vector<Candidate> candidates_for(History& history, const Revision& deletion
 /// The file that took over from a deleted one, as of that moment.
 Heir find_heir(History& history, const Revision& deletion) {
   const std::string_view old = history.path(deletion);
+  const std::string text = history.read(history.before(deletion)).value_or("");
+  const Sketch lines = Sketch::of_lines(text);
+  const Sketch words = Sketch::of_words(text);
   std::vector<Candidate> candidates = candidates_for(history, deletion);
-  std::vector<Version> versions{history.before(deletion)};
+  std::vector<Version> versions;
+  versions.reserve(candidates.size());
   for (const Candidate& candidate : candidates) versions.push_back(history.as_of(candidate.path, deletion.moment));
-  std::vector<std::optional<Sketch>> sketches(versions.size());
-  history.read_each(versions, [&](std::size_t at, std::string_view text) { sketches[at] = Sketch::of_lines(text); });
-
-  const Sketch original = sketches[0].value_or(Sketch());
-  for (std::size_t at = 0; at < candidates.size(); ++at) {
+  history.read_each(versions, [&](std::size_t at, std::string_view own) {
     Candidate& candidate = candidates[at];
-    const std::optional<Sketch>& sketch = sketches[at + 1];
-    const bool same_name = name_of(candidate.path) == name_of(old);
-    if (sketch && is_same_module(old, candidate.path)) return {std::string(candidate.path), true};
     // Any two empty files are alike.
-    if (!sketch || (original.size() == 0 && !(same_name && candidate.same_commit))) continue;
-    candidate.likeness = original.likeness(*sketch) + (same_name ? 0.25 : 0) - (candidate.same_commit ? 0 : 0.15);
-  }
-  std::ranges::stable_sort(candidates, std::greater(), &Candidate::likeness);
-  if (candidates.empty() || candidates[0].likeness < 0.5) return {};
-  const double lead = candidates.size() > 1 ? candidates[0].likeness - candidates[1].likeness : 1;
-  return {std::string(candidates[0].path), candidates[0].likeness >= 0.7 && lead >= 0.1};
+    if (lines.size() == 0 && !(candidate.same_commit && name_of(candidate.path) == name_of(old))) return;
+    candidate.lines = lines.likeness(Sketch::of_lines(own));
+    candidate.merit = candidate.promise + (candidate.lines + words.likeness(Sketch::of_words(own))) / 2;
+  });
+
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::merit);
+  if (candidates.empty() || candidates[0].merit < 0.5) return {};
+  const Candidate& best = candidates[0];
+  const bool leads = candidates.size() == 1 || best.merit - candidates[1].merit >= 0.1 ||
+                     (best.lines == 1 && (candidates[1].lines < 1 || name_of(best.path) == name_of(old)) && best.merit > candidates[1].merit);
+  return {std::string(best.path), leads && (is_same_module(old, best.path) || (best.lines >= 0.5 && best.merit >= 0.7))};
 }
 
 const Revision* last_deletion(const History& history, std::string_view path) {

@@ -154,6 +154,15 @@ std::optional<Defined> find_present(const Snapshot& snapshot, std::string_view p
   return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
 }
 
+Fate succeeded_by(const Snapshot& snapshot, const Defined& present, Fate fate) {
+  fate.file = present.file;
+  fate.symbol = present.qualified;
+  fate.unique_name = std::ranges::none_of(snapshot.named(last_part(fate.symbol)), [&](const Defined& other) {
+    return other.file == fate.file && other.qualified != fate.symbol;
+  });
+  return fate;
+}
+
 }  // namespace
 
 std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, const std::string& qualified) {
@@ -171,7 +180,7 @@ std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, c
     fate.certain = fate.certain && heir.certain;
     name = heir.qualified;
     if (const std::optional<Defined> present = find_present(history.snapshot(), heir.path, name))
-      return Fate{fate.moment, present->file, name, fate.certain};
+      return succeeded_by(history.snapshot(), *present, fate);
     removal = find_removal(history, heir.path, removal->moment + 1, name);
   }
 
@@ -181,7 +190,7 @@ std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, c
   for (const std::string& spelling : {qualified, recased})
     if (const auto present = find_present(history.snapshot(), "", spelling);
         present && (is_compound(last_part(qualified)) || contains(qualified, ".")))
-      return Fate{fate.moment, present->file, spelling, false};
+      return succeeded_by(history.snapshot(), *present, {fate.moment});
   return Fate{.moment = fate.moment};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/spelling.hpp"
 #include "support/bytes.hpp"
@@ -33,6 +34,25 @@ Sketch Sketch::of_lines(std::string_view text) {
   for (const std::string_view line : lines_of(text))
     if (trim(line).size() > 2) lines.push_back(hash_of(trim(line)));
   return Sketch(std::move(lines));
+}
+
+Sketch Sketch::of_words(std::string_view text) {
+  std::string words = lower(text);
+  std::ranges::replace_if(words, [](char byte) { return !is_name_byte(byte); }, ' ');
+  std::unordered_set<Hash> distinct;
+  for (const std::string_view word : split(words, ' '))
+    if (word.size() > 3) distinct.insert(hash_of(word));
+  return Sketch({distinct.begin(), distinct.end()});
+}
+
+Sketch Sketch::of_name(std::string_view path) {
+  std::string words;
+  for (const char byte : name_of(path).substr(0, name_of(path).size() - extension_of(path).size()))
+    words += byte == '_' || byte == '-' || byte == '.' ? " " : starts_capital({&byte, 1}) ? std::string{' ', byte} : std::string{byte};
+  words = lower(words);
+  std::vector<Hash> pieces;
+  for (const std::string_view word : split(words, ' ')) pieces.push_back(hash_of(word));
+  return Sketch(std::move(pieces));
 }
 
 double Sketch::likeness(const Sketch& other) const {
@@ -123,7 +143,7 @@ std::string sample_of_changes(std::string_view before, std::string_view after) {
     for (const std::string_view line : lines_of(other)) ++shared[trim(line)];
     std::size_t count = 0;
     for (const std::string_view line : lines_of(text))
-      if (--shared[trim(line)] < 0 && !trim(line).empty() && ++count <= kLines)
+      if (--shared[trim(line)] < 0 && !is_one_of(trim(line).substr(0, 2), {"", "//", "# ", "* ", "/*", "*/"}) && ++count <= kLines)
         sample += fmt::format("{} {}\n", mark, one_line(line, 120));
     if (count > kLines) sample += fmt::format("{} … {} more\n", mark, count - kLines);
   };

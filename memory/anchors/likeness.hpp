@@ -18,6 +18,10 @@ class Sketch {
   explicit Sketch(std::vector<Hash> pieces);
   /// Of a file's lines that hold a word.
   static Sketch of_lines(std::string_view text);
+  /// Of its distinct names, in any case, which survive a rewrite better than lines do.
+  static Sketch of_words(std::string_view text);
+  /// Of the words in a file's name: `timeUtils.ts` has `time` and `utils`.
+  static Sketch of_name(std::string_view path);
 
   std::size_t size() const { return pieces_.size(); }
   /// From 0 to 1.

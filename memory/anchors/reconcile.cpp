@@ -88,7 +88,9 @@ Anchor Verdict::anchor() const {
     const bool same_name = link.symbol ? last_part(link.symbol->qualified) == last_part(fate->symbol)
                                        : name_of(link.file) == name_of(fate->file);
     anchor.status = same_name ? Status::moved : Status::renamed;
-    anchor.now = fate->successor();
+    // The successor is spelled with no more owners than the note gave, where that is enough.
+    const bool is_short = !contains(mention->symbol, ".") && fate->unique_name;
+    anchor.now = fate->symbol.empty() ? fate->file : fmt::format("{}#{}", fate->file, is_short ? last_part(fate->symbol) : fate->symbol);
   }
   return anchor;
 }

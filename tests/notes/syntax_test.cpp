@@ -61,7 +61,12 @@ TEST_CASE("wording tells a name that is meant to be absent", "[notes]") {
   for (const char* text :
        {"Never use `old_cart` without the lock.", "`old_cart` drops deleted rows.", "`old_cart` is removed on exit."})
     CHECK(stance_of(text) == Stance::doubtful);
-  CHECK(stance_of("`old_cart` holds the items.") == Stance::asserted);
+  CHECK(stance_of("The rest was removed. Use `old_cart` instead of a list, and do not copy it.") == Stance::asserted);
+}
+
+TEST_CASE("a fence that was left open does not hide the rest of a note", "[notes]") {
+  CHECK(readings("```sh\nmake `a/b.c`\n\n## Files\n`a/c.c`\n```sh\n`a/d.c`\n```\n`a/e.c`") == Words{"a/c.c|", "a/e.c|"});
+  CHECK(readings("```sh\nmake\n\n## A comment\n`a/c.c`\n```").empty());
 }
 
 TEST_CASE("blocks keep their lines", "[notes]") {
