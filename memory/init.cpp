@@ -69,13 +69,15 @@ InitStep create_memory_index(const Project& project, const Model& model) {
 
 }  // namespace
 
+std::string state_skeleton(const Project& project, const Model& model) { return skeleton(project, model, "state.md"); }
+
 std::vector<InitStep> init(Project& project) {
   if (!project.workspace().checkout && is_shared_folder(project.root()))
     fail("{} is not one project: run this in a project's folder", project.root().native());
   const Model model = find_model(project);
   const FileLock lock = lock_notes(project);
   std::vector<InitStep> steps{create_constitution(project, model),
-                              create(project, model.state_file(), skeleton(project, model, "state.md")),
+                              create(project, model.state_file(), state_skeleton(project, model)),
                               create_memory_index(project, model)};
   mark_initialised(project.workspace());
   for (const GitHook& hook : git_hook_state(project)) {

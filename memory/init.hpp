@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "index/project.hpp"
+#include "memory/places.hpp"
 
 namespace pmm {
 
@@ -17,6 +17,9 @@ struct InitStep {
 };
 
 std::vector<InitStep> init(Project& project);
+
+/// What `init` writes as `current-state.md`.
+std::string state_skeleton(const Project& project, const Model& model);
 
 struct GitHook {
   enum class State {

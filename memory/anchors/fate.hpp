@@ -12,10 +12,10 @@ namespace pmm::anchors {
 constexpr Moment kUnknownMoment = UINT32_MAX;
 
 struct Fate {
-  Moment moment = 0;     ///< When it went.
-  std::string file;      ///< Its successor, which exists in the snapshot; empty if it has none.
-  std::string symbol;    ///< Qualified.
-  bool certain = false;  ///< No other successor is plausible, so a note can be rewritten.
+  Moment moment = 0;         ///< When it went.
+  std::string file;          ///< Its successor, which exists in the snapshot; empty if it has none.
+  std::string symbol;        ///< Qualified.
+  bool certain = false;      ///< No other successor is plausible, so a note can be rewritten.
   bool unique_name = false;  ///< No other symbol in its file has the same last part.
 };
 
@@ -24,7 +24,8 @@ std::optional<Fate> fate_of_path(History& history, const Place& place);
 /// `revision` is one whose old side has the definition.
 std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, const std::string& qualified);
 
-/// Whether the commit added a submodule that is not checked out, which code may have moved into.
-bool adds_absent_submodule(History& history, Moment moment);
+/// Whether what went from `path` at that moment may live on in a submodule that is not checked out: one that holds the
+/// path, is named like one of its folders, or was added just then.
+bool may_be_in_submodule(const History& history, std::string_view path, Moment moment);
 
 }  // namespace pmm::anchors

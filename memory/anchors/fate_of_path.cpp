@@ -45,8 +45,8 @@ double promise_of(std::string_view old, std::string_view path, bool same_commit)
   const auto suffix = std::mismatch(old.rbegin(), old.rend(), path.rbegin(), path.rend()).first - old.rbegin();
   const auto prefix = std::ranges::mismatch(old, path).in1 - old.begin();
   const double shared = static_cast<double>(suffix + prefix) / static_cast<double>(2 * old.size());
-  return (is_same_module(old, path) ? 1 : 0) + 0.25 * Sketch::of_name(old).likeness(Sketch::of_name(path)) + 0.02 * shared -
-         (same_commit ? 0 : 0.12) - (extension_of(old) == extension_of(path) ? 0 : 0.1);
+  return (is_same_module(old, path) ? 1 : 0) + 0.25 * Sketch::of_name(old).likeness(Sketch::of_name(path)) +
+         0.02 * shared - (same_commit ? 0 : 0.12) - (extension_of(old) == extension_of(path) ? 0 : 0.1);
 }
 
 std::vector<Candidate> candidates_for(History& history, const Revision& deletion) {
@@ -61,7 +61,8 @@ std::vector<Candidate> candidates_for(History& history, const Revision& deletion
 
   std::vector<Candidate> candidates;
   candidates.reserve(paths.size());
-  for (const auto& [path, same_commit] : paths) candidates.push_back({path, same_commit, promise_of(old, path, same_commit)});
+  for (const auto& [path, same_commit] : paths)
+    candidates.push_back({path, same_commit, promise_of(old, path, same_commit)});
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::promise);
   candidates.resize(std::min(candidates.size(), kMaxCandidates));
   return candidates;
@@ -89,8 +90,10 @@ Heir find_heir(History& history, const Revision& deletion) {
   if (candidates.empty() || candidates[0].merit < 0.5) return {};
   const Candidate& best = candidates[0];
   const bool leads = candidates.size() == 1 || best.merit - candidates[1].merit >= 0.1 ||
-                     (best.lines == 1 && (candidates[1].lines < 1 || name_of(best.path) == name_of(old)) && best.merit > candidates[1].merit);
-  return {std::string(best.path), leads && (is_same_module(old, best.path) || (best.lines >= 0.5 && best.merit >= 0.7))};
+                     (best.lines == 1 && (candidates[1].lines < 1 || name_of(best.path) == name_of(old)) &&
+                      best.merit > candidates[1].merit);
+  return {std::string(best.path),
+          leads && (is_same_module(old, best.path) || (best.lines >= 0.5 && best.merit >= 0.7))};
 }
 
 const Revision* last_deletion(const History& history, std::string_view path) {
@@ -104,12 +107,11 @@ const Revision* last_deletion(const History& history, std::string_view path) {
 
 std::optional<Fate> fate_of_file(History& history, std::string_view path) {
   const Revision* deletion = last_deletion(history, path);
-  if (deletion == nullptr || adds_absent_submodule(history, deletion->moment)) return std::nullopt;
+  if (deletion == nullptr || may_be_in_submodule(history, path, deletion->moment)) return std::nullopt;
   Fate fate{.moment = deletion->moment, .certain = true};
   for (int hop = 0; hop < kMaxHops && deletion != nullptr; ++hop) {
     const Version gone = history.as_of(history.path(*deletion), deletion->moment);
-    const Heir heir = history.remembered(gone, "heir",
-                                         [&] { return find_heir(history, *deletion); });
+    const Heir heir = history.remembered(gone, "heir", [&] { return find_heir(history, *deletion); });
     if (heir.path.empty()) break;
     fate.certain = fate.certain && heir.certain;
     if (history.snapshot().find(heir.path)) {
@@ -132,7 +134,7 @@ std::optional<Fate> fate_of_folder(History& history, std::string_view folder) {
   if (deletions.empty()) return std::nullopt;
   std::ranges::sort(deletions, std::greater());
   Fate fate{.moment = deletions[0]->moment};
-  if (adds_absent_submodule(history, fate.moment)) return std::nullopt;
+  if (may_be_in_submodule(history, folder, fate.moment)) return std::nullopt;
   std::erase_if(deletions, [&](const Revision* deletion) { return deletion->moment != fate.moment; });
 
   std::map<std::string, std::size_t> votes;
@@ -151,19 +153,14 @@ std::optional<Fate> fate_of_folder(History& history, std::string_view folder) {
 
 }  // namespace
 
-bool adds_absent_submodule(History& history, Moment moment) {
-  const auto is_absent_submodule = [&](const Revision& revision) {
-    return revision.submodule && revision.action != 'D' && revision.before == ObjectId() &&
-           history.snapshot().project().tree().below(history.path(revision)).empty();
-  };
-  return std::ranges::any_of(history.revisions_at(moment), is_absent_submodule);
+bool may_be_in_submodule(const History& history, std::string_view path, Moment moment) {
+  return std::ranges::any_of(history.absent_submodules(), [&](const Revision* addition) {
+    const std::string folder = lower(fmt::format("/{}/", name_of(history.path(*addition))));
+    return addition->moment == moment || contains(lower(fmt::format("/{}/", path)), folder);
+  });
 }
 
 std::optional<Fate> fate_of_path(History& history, const Place& place) {
-  for (std::string_view folder = place.path; !folder.empty(); folder = folder_of(folder))
-    if (const auto revisions = history.revisions_of(folder);
-        !revisions.empty() && revisions.back()->submodule && revisions.back()->action != 'D')
-      return std::nullopt;
   if (history.snapshot().find(place.path)) return std::nullopt;
   return place.is_folder ? fate_of_folder(history, place.path) : fate_of_file(history, place.path);
 }

@@ -167,14 +167,13 @@ Fate succeeded_by(const Snapshot& snapshot, const Defined& present, Fate fate) {
 
 std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, const std::string& qualified) {
   const Revision* removal = find_removal(history, history.path(revision), revision.moment, qualified);
-  if (removal == nullptr || adds_absent_submodule(history, removal->moment)) return std::nullopt;
+  if (removal == nullptr || may_be_in_submodule(history, history.path(*removal), removal->moment)) return std::nullopt;
 
   Fate fate{.moment = removal->moment, .certain = true};
   std::string name = qualified;
   for (int hop = 0; hop < kMaxHops && removal != nullptr; ++hop) {
     const Version gone = history.as_of(history.path(*removal), removal->moment);
-    const Heir heir = history.remembered(gone, "heir of " + name,
-                                         [&] { return find_heir(history, *removal, name); });
+    const Heir heir = history.remembered(gone, "heir of " + name, [&] { return find_heir(history, *removal, name); });
     if (heir.unparsed) return std::nullopt;
     if (heir.path.empty()) break;
     fate.certain = fate.certain && heir.certain;

@@ -144,6 +144,16 @@ History::History(Snapshot& snapshot, const Repository* staged)
     });
   }
   add_new_files();
+  find_absent_submodules();
+}
+
+void History::find_absent_submodules() {
+  for (const Revision& revision : revisions_) {
+    if (!revision.submodule || revision.action != 'A') continue;
+    const Revision& last = revisions_[last_revision_[revision.path] - 1];
+    if (last.submodule && last.action != 'D' && snapshot_.project().tree().below(path(revision)).empty())
+      absent_submodules_.push_back(&revision);
+  }
 }
 
 std::uint32_t History::path_id(std::string_view prefix, std::string_view path) {

@@ -69,6 +69,8 @@ class History {
   /// Every path that ever existed.
   std::span<const std::string_view> paths() const { return paths_; }
   std::vector<Place> ending_in(std::string_view tail);
+  /// The revisions that added the submodules which are not checked out.
+  std::span<const Revision* const> absent_submodules() const { return absent_submodules_; }
 
   Version before(const Revision& revision) const;
   /// With the changes of that moment.
@@ -86,7 +88,8 @@ class History {
   /// The same for a fact about a version. What is not committed may change, so that is kept for this run only.
   template <class Compute>
   auto remembered(const Version& version, std::string_view topic, const Compute& compute) const {
-    return remembered_in(version.object.empty() ? this_run_ : cache_, fmt::format("{} {} {}", topic, version.path, version.object), compute);
+    return remembered_in(version.object.empty() ? this_run_ : cache_,
+                         fmt::format("{} {} {}", topic, version.path, version.object), compute);
   }
 
  private:
@@ -105,6 +108,7 @@ class History {
   std::string read_pending(const Repository& repository, const std::string& head, bool staged) const;
   void merge(const std::vector<Log>& logs);
   void add_new_files();
+  void find_absent_submodules();
   std::uint32_t path_id(std::string_view prefix, std::string_view path);
   std::uint32_t repository_of(std::string_view path) const;
 
@@ -122,6 +126,7 @@ class History {
   /// The revisions of a path form a chain from its last one. Each entry is an index plus one, and 0 ends the chain.
   std::vector<std::uint32_t> last_revision_;
   std::vector<std::uint32_t> previous_revision_;
+  std::vector<const Revision*> absent_submodules_;
   std::optional<PathIndex> index_;
 };
 
