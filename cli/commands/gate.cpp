@@ -1,6 +1,5 @@
 // cold-test, remember and recall.
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <cmath>
 
@@ -20,7 +19,7 @@ constexpr std::size_t kNoteBytes = 700;
 
 std::string text_argument(const Arguments& arguments) {
   const std::string text = arguments.text("text");
-  return text == "-" ? read_all(STDIN_FILENO, "the text", kMaxCandidateBytes) : text;
+  return text == "-" ? standard_input("the text", kMaxCandidateBytes) : text;
 }
 
 Json reasons_json(const std::vector<Reason>& reasons) {

@@ -16,7 +16,7 @@ namespace pmm::gate {
 namespace {
 
 constexpr std::size_t kHitsPerGenre = 30;
-constexpr std::size_t kMostReasons = 5;
+constexpr std::size_t kMostReasons = 4;
 constexpr std::size_t kQuoteBytes = 240;
 
 // Credit for a word that is not in the passage but close by, and how far that reaches, in terms on each side.
@@ -277,9 +277,10 @@ class Scale {
     const auto genre = static_cast<std::size_t>(index_.shape(passage).genre);
     const Excerpt excerpt = corpus_.excerpt(passage);
     const std::vector<std::string_view> lines = lines_of(excerpt.text);
+    const bool by_line = kGrounds[genre] == Ground::structure || kGrounds[genre] == Ground::manifest;
     std::size_t first = 0;
     float most = 0;
-    for (std::size_t line = 0; line < lines.size() && excerpt.text.size() > kQuoteBytes; ++line) {
+    for (std::size_t line = 0; line < lines.size() && (by_line || excerpt.text.size() > kQuoteBytes); ++line) {
       const std::vector<Term> terms = sorted_terms(lines[line]);
       float held = 0;
       for (std::size_t at = 0; at < weights_.size(); ++at)
@@ -287,7 +288,9 @@ class Scale {
       if (held > most) std::tie(first, most) = std::pair(line, held);
     }
     const std::string_view rest =
-        lines.empty() ? "" : std::string_view(lines[first].data(), excerpt.text.data() + excerpt.text.size());
+        lines.empty() ? ""
+        : by_line     ? lines[first]
+                      : std::string_view(lines[first].data(), excerpt.text.data() + excerpt.text.size());
     const std::uint32_t line = excerpt.file.empty() ? 0 : excerpt.line + static_cast<std::uint32_t>(first);
     return {kGrounds[genre],
             excerpt.file,
@@ -299,7 +302,7 @@ class Scale {
 
   /// The claims, the pieces that the verdict rests on, and then the next best from other files.
   std::vector<Reason> reasons_for(std::vector<const Piece*> cited, const std::vector<Piece>& pieces) const {
-    constexpr float kNearlyAsGood = 0.7F;
+    constexpr float kNearlyAsGood = 0.8F;
     std::vector<Reason> reasons;
     for (const Claim& claim : claims_) {
       const auto same = [&](const Reason& other) { return other.message == claim.reason.message; };
@@ -308,15 +311,22 @@ class Scale {
     std::stable_partition(reasons.begin(), reasons.end(),
                           [](const Reason& reason) { return reason.ground == Ground::contradicted; });
     // Claims that tell only a part of the candidate make room for the passage that tells the rest.
-    if (tally(claimed_, candidate_.text).share() < kEnough && reasons.size() > 1) reasons.resize(1);
+    const Tally claimed = tally(claimed_, candidate_.text);
+    if (!reasons.empty() && claimed.total - claimed.earned < kSlightClause / 2) return reasons;
+    if (claimed.share() < kEnough && reasons.size() > 1) reasons.resize(1);
 
     std::set<std::string_view> files;
     for (const Piece* piece : cited) files.insert(corpus_.path(piece->passage));
     for (const Piece& piece : pieces)
       if (piece.earned >= kNearlyAsGood * pieces.front().earned && files.insert(corpus_.path(piece.passage)).second)
         cited.push_back(&piece);
-    for (const Piece* piece : cited)
-      if (reasons.size() < kMostReasons) reasons.push_back(quote(piece->passage));
+    for (auto piece = cited.begin(); piece != cited.end() && reasons.size() < kMostReasons; ++piece) {
+      Reason reason = quote((*piece)->passage);
+      const auto same = [&](const Reason& other) {
+        return other.file == reason.file && other.line == reason.line && other.commit == reason.commit;
+      };
+      if (std::none_of(reasons.begin(), reasons.end(), same)) reasons.push_back(std::move(reason));
+    }
     return reasons;
   }
 

@@ -56,6 +56,13 @@ std::string slug_of(std::string_view text) {
                                                                                                     : slug;
 }
 
+/// The title that the index gives the note, or else its name.
+std::string title_in(std::string_view index, const fs::path& doc) {
+  const std::size_t end = index.find(fmt::format("]({})", doc.filename().native()));
+  const std::size_t start = end == std::string_view::npos ? end : index.rfind('[', end);
+  return start == std::string_view::npos ? doc.stem().native() : std::string(index.substr(start + 1, end - start - 1));
+}
+
 /// The type under which Claude Code files such a memory.
 std::string_view client_type(std::string_view kind) {
   return kind == "preference" ? "user" : is_one_of(kind, {"rule", "mistake", "improvement"}) ? "feedback" : "project";
@@ -136,7 +143,7 @@ class Writer {
         result_.warnings.emplace_back("auto-memory is switched off, so Claude Code will not load this note");
       folder = memory.folder;
     }
-    const std::string slug = slug_of(request_.title.empty() ? body_ : request_.title);
+    const std::string slug = slug_of(request_.title.empty() ? request_.text : request_.title);
     for (int number = 1;; ++number) {
       fs::path path = folder / (number == 1 ? slug + ".md" : fmt::format("{}-{}.md", slug, number));
       if (!fs::exists(fs::symlink_status(project_.root() / path))) return path;
@@ -164,8 +171,8 @@ class Writer {
 
     if (old) result_.backup = keep_copy(project_, doc.native(), *old).native();
     replace_file(file, fmt::format("{}\n{}\n", format_front_matter(fields), body_));
-    const std::string line =
-        index_line(request_.title.empty() ? result_.name : request_.title, doc.filename().native(), description);
+    const std::string line = index_line(request_.title.empty() ? title_in(index, doc) : request_.title,
+                                        doc.filename().native(), description);
     const std::string updated = with_index_line(index, doc.filename().native(), line);
     replace_file(index_file, updated);
     result_.written = doc.native();

@@ -194,8 +194,11 @@ std::vector<Passage> cut_text(std::string_view text, std::string_view title, Gen
     if (genre == Genre::docs) {
       if (line.starts_with("```") || line.starts_with("~~~")) fenced = !fenced && !is_underline(line.substr(1));
       const bool underlined = !line.empty() && number < lines.size() && is_underline(lines[number]);
-      if (!fenced && (lines[number - 1].starts_with('#') || lines[number - 1].starts_with("== ") || underlined))
+      if (!fenced && (lines[number - 1].starts_with('#') || lines[number - 1].starts_with("== ") || underlined)) {
         cutter.open(fmt::format("{} {}", title, line.substr(0, kPassageBytes)));
+        continue;
+      }
+      if (!fenced && is_underline(line)) continue;
       if (!fenced && starts_item(line)) cutter.end_paragraph();
     }
     if (line.empty()) cutter.end_paragraph();

@@ -94,8 +94,8 @@ TEST_CASE("what is written already is rejected, with its source", "[gate]") {
         "reject comment shop/cart.py:12");
   CHECK(shop.outcome("税率是按收货地址算的，不是账单地址。") == "reject comment shop/tax.py:2");
   CHECK(shop.outcome("A thumbnail is created on demand at its first request, then cached.") ==
-        "reject docs README.md:3");
-  CHECK(shop.outcome("We depend on SQLAlchemy 2.0.30.") == "reject manifest pyproject.toml:1");
+        "reject docs README.md:5");
+  CHECK(shop.outcome("We depend on SQLAlchemy 2.0.30.") == "reject manifest pyproject.toml:3");
 
   const Json answer = shop.judge("The pickle serializer was replaced by msgpack.");
   CHECK(answer["verdict"] == "reject");

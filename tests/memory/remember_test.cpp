@@ -92,7 +92,7 @@ TEST_CASE("an update replaces one note and keeps the old text", "[gate]") {
   const std::string old =
       "---\nname: limit\ntype: reference\ntriggers: [parcel]\n---\nThe courier refuses parcels above 20 kg.\n";
   replace_file(repo.folder() / "limit.md", old);
-  replace_file(repo.folder() / "MEMORY.md", "# Index\r\n- [limit](limit.md) — 20 kg\r\n- [other](other.md)");
+  replace_file(repo.folder() / "MEMORY.md", "# Index\r\n- [Weight limit](limit.md) — 20 kg\r\n- [other](other.md)");
   const std::string text = "The courier refuses parcels above 30 kg.";
   CHECK(repo.ask({"remember", text})["written"].is_null());
   CHECK(repo.ask({"remember", "--update", "../limit", text})["written"].is_null());
@@ -104,7 +104,7 @@ TEST_CASE("an update replaces one note and keeps the old text", "[gate]") {
   CHECK(front.list("triggers") == Words{"parcel"});
   CHECK(front.text("type") == "reference");
   CHECK(repo.note("limit.md").ends_with(text + "\n"));
-  CHECK(repo.note("MEMORY.md") == "# Index\r\n- [limit](limit.md) — " + text + "\r\n- [other](other.md)");
+  CHECK(repo.note("MEMORY.md") == "# Index\r\n- [Weight limit](limit.md) — " + text + "\r\n- [other](other.md)");
 }
 
 TEST_CASE("state goes to its section, in either language", "[gate]") {
