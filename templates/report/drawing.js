@@ -2,6 +2,7 @@
 
 const BOX = { width: 172, height: 54, across: 212, down: 122 };
 const ARROWS_PER_BOX = 2;
+const NEGLIGIBLE = 0.01; // Of the heaviest arrow.
 
 function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -14,7 +15,7 @@ function drawingStyle() {
     ".box": {
       ...centred, shape: "round-rectangle", width: BOX.width, height: BOX.height, "text-wrap": "wrap",
       "font-size": 14, "line-height": 1.3, color: colour("text"), "background-color": colour("box"),
-      "border-width": 1, "border-color": colour("box-edge"),
+      "background-opacity": 0.82, "border-width": 1, "border-color": colour("box-edge"),
     },
     ".minor": { "background-color": colour("minor"), "border-color": colour("rule"), color: colour("soft") },
     ".bare": { "border-width": 2.5, "border-style": "dashed", "border-color": colour("bare") },
@@ -44,7 +45,8 @@ function boxLabel(box, scope, hits) {
   }
   const files = box.nodes.filter((inner) => inner.kind === "file").length;
   const size = node && node.kind !== "folder" ? counted(node.lines, "line") : files ? counted(files, "file") : "symbols";
-  return `${name.length > 21 ? `…${name.slice(-20)}` : name}\n${hits ? `${hits.toLocaleString("en")} affected` : size}`;
+  if (name.length > 21) name = name.includes("/") ? `…${name.slice(-20)}` : `${name.slice(0, 20)}…`;
+  return `${name}\n${hits ? `${hits.toLocaleString("en")} affected` : size}`;
 }
 
 /** Rows by how far a box is a user rather than used; within a row, each box near those it has arrows with. */
@@ -107,8 +109,9 @@ class Drawing {
     this.boxes = parts.map((node) => ({ node, nodes: node.all() }));
     if (rest.length) this.boxes.push({ rest, nodes: rest.flatMap((node) => node.all()) });
     this.counts = trafficBetween(this.boxes.map((box) => box.nodes));
+    const most = (this.most = Math.max(1, ...this.counts.flat()));
     this.arrows = this.counts.flatMap((row, from) => (this.boxes[from].rest ? [] : [...row.keys()])
-      .filter((to) => row[to] > 0 && !this.boxes[to].rest)
+      .filter((to) => row[to] > NEGLIGIBLE * most && !this.boxes[to].rest)
       .sort((a, b) => row[b] - row[a])
       .slice(0, ARROWS_PER_BOX)
       .map((to) => [from, to]));
@@ -130,11 +133,10 @@ class Drawing {
 
   /** The heaviest arrows of every box, or all those of the chosen one. */
   addArrows(chosen) {
-    const most = Math.max(1, ...this.counts.flat());
     const own = [...this.boxes.keys()].flatMap((other) => [[chosen, other], [other, chosen]]);
     for (const [from, to] of chosen < 0 ? this.arrows : own) {
       const count = this.counts[from][to];
-      const data = { source: `${from}`, target: `${to}`, width: 1 + 4 * Math.sqrt(count / most) };
+      const data = { source: `${from}`, target: `${to}`, width: 1 + 4 * Math.sqrt(count / this.most) };
       if (count) this.cy.add({ data, classes: from === chosen ? "out" : to === chosen ? "in" : "" });
     }
   }

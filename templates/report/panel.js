@@ -12,6 +12,11 @@ function button(className, label, onclick) {
   return Object.assign(element("button", className, label), { type: "button", onclick });
 }
 
+/** The text without its list marker, and with what stands between backticks in the code font. */
+function prose(text) {
+  return text.replace(/^[-*+] /, "").split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+}
+
 /** A titled list that shows a few entries, and more on request. */
 function section(title, items, render, ifEmpty) {
   if (!items.length && !ifEmpty) return "";
@@ -48,14 +53,14 @@ class Panel {
   nodeEntry = (node) => [this.link(node), " ", element("span", "soft", node.isSymbol ? `${node.path}:${node.line}` : counted(node.lines, "line"))];
 
   noteEntry = (note) => [
-    element("i", `pin ${note.health}`, note.status), " ", note.text,
+    element("i", `pin ${note.health}`, note.status), " ", ...prose(note.text),
     element("p", "soft", `${note.doc}:${note.line}`, ...note.nodes.slice(0, 3).flatMap((node) => [" · ", this.link(node)])),
   ];
 
   showOverview(scope) {
     const { model } = this;
     const findingEntry = (finding) => [
-      element("i", `pin ${finding.severity === "error" ? "stale" : "changed"}`, finding.rule), " ", finding.message,
+      element("i", `pin ${finding.severity === "error" ? "stale" : "changed"}`, finding.rule), " ", ...prose(finding.message),
       element("p", "soft", `${finding.doc}:${finding.line}`),
     ];
     const taskEntry = (task) => [`${task.id} ${task.title} `, element("span", "soft", task.state)];
@@ -65,7 +70,7 @@ class Panel {
       section("Open tasks", model.tasks, taskEntry, "None."),
       section("Central code without notes", model.central.filter(isBare), this.nodeEntry),
       section("Notes", notesIn(model.nodes), this.noteEntry, "No note is anchored to the code yet."),
-      section("Contents", partsOf(scope).parts.concat(partsOf(scope).rest), this.nodeEntry),
+      section("Contents", Object.values(partsOf(scope)).flat(), this.nodeEntry),
     );
   }
 
