@@ -173,42 +173,49 @@ class RunnerFinder {
     return folders.empty() ? std::string(tree_.repository_of(path).value_or("")) : folders.front();
   }
 
+  const std::string& manifest(std::string_view folder, std::string_view name) {
+    const auto [known, added] = manifests_.try_emplace(inside(folder, name));
+    if (added && tree_.find(known->first) != nullptr) known->second = project_.read(known->first).value_or("");
+    return known->second;
+  }
+
   /// pytest runs unittest's tests too, but may not be installed where nothing mentions it.
-  Runner for_python(std::string_view path) const {
+  Runner for_python(std::string_view path) {
     const std::string folder = nearest(path, {"pytest.ini", "pyproject.toml", "tox.ini", "setup.py", "manage.py"});
-    const auto text_of = [&](std::string_view file) { return project_.read(file).value_or(""); };
-    bool pytest = !holders(path, {"pytest.ini", "conftest.py"}).empty() || has_word(text_of(path), "pytest");
+    bool pytest = !holders(path, {"pytest.ini", "conftest.py"}).empty();
     for (const char* name : {"pyproject.toml", "tox.ini", "setup.cfg", "requirements.txt", "requirements-dev.txt"})
-      pytest = pytest || has_word(text_of(inside(folder, name)), "pytest");
+      pytest = pytest || has_word(manifest(folder, name), "pytest");
     if (!pytest && tree_.find(inside(folder, "manage.py")) != nullptr)
       return {folder, {"python3", "manage.py", "test"}, select_modules};
-    if (!pytest && all_use_unittest(folder_of(path)))
-      return {folder, {"python3", "-m", "unittest"}, select_modules, false};
+    if (!pytest && only_unittest(folder)) return {folder, {"python3", "-m", "unittest"}, select_modules, false};
     return {folder, {"python3", "-m", "pytest"}, select_pytest};
   }
 
-  /// unittest would pass over a test that is a plain function, and say nothing.
-  bool all_use_unittest(std::string_view folder) const {
+  /// unittest would pass over a test that is in no `TestCase`, and say nothing.
+  bool only_unittest(const std::string& folder) {
     const Graph& graph = project_.graph();
-    const std::span<const FileId> files = files_below(graph, folder);
-    return std::all_of(files.begin(), files.end(), [&](FileId file) {
-      if (!graph.file(file).is(SourceFile::has_tests) || folder_of(graph.path(file)) != folder) return true;
+    const auto suits = [&](FileId file) {
+      if (!graph.file(file).is(SourceFile::has_tests) || extension_of(graph.path(file)) != ".py") return true;
       const std::vector<Symbol>& symbols = graph.outline(file).symbols;
       const std::string text = project_.read(graph.path(file)).value_or("");
-      return has_word(text, "unittest") && !has_word(text, "pytest") &&
+      return !has_word(text, "pytest") && contains(text, "TestCase") &&
              std::none_of(symbols.begin(), symbols.end(), [&](const Symbol& symbol) {
                return symbol.is(Symbol::test) && !contains(symbols[symbol.parent].signature.in(text), "(");
              });
-    });
+    };
+    const std::span<const FileId> files = files_below(graph, folder);
+    const auto [known, added] = only_unittest_.try_emplace(folder);
+    if (added) known->second = std::all_of(files.begin(), files.end(), suits);
+    return known->second;
   }
 
-  std::optional<Runner> for_javascript(std::string_view path) const {
+  std::optional<Runner> for_javascript(std::string_view path) {
     for (const std::string& folder : holders(path, {"package.json"})) {
-      const std::string manifest = project_.read(inside(folder, "package.json")).value_or("");
-      if (has_word(manifest, "vitest")) return Runner{folder, {"npx", "vitest", "run"}, select_files};
-      if (contains(manifest, "\"jest")) return Runner{folder, {"npx", "jest"}, select_jest};
+      const std::string& text = manifest(folder, "package.json");
+      if (has_word(text, "vitest")) return Runner{folder, {"npx", "vitest", "run"}, select_files};
+      if (contains(text, "\"jest")) return Runner{folder, {"npx", "jest"}, select_jest};
       for (const char* tool : {"mocha", "ava"})
-        if (contains(manifest, fmt::format("\"{}\"", tool))) return Runner{folder, {"npx", tool}, select_files};
+        if (contains(text, fmt::format("\"{}\"", tool))) return Runner{folder, {"npx", tool}, select_files};
     }
     if (!contains(project_.read(path).value_or(""), "node:test")) return std::nullopt;
     return Runner{nearest(path, {"package.json"}), {"node", "--test"}, select_files};
@@ -245,7 +252,7 @@ class RunnerFinder {
     return std::nullopt;
   }
 
-  std::optional<Runner> search(std::string_view path) const {
+  std::optional<Runner> search(std::string_view path) {
     const std::string_view language = language_of(path);
     if (language == "python") return for_python(path);
     if (language == "go") return Runner{nearest(path, {"go.mod"}), {"go", "test"}, select_go};
@@ -263,6 +270,8 @@ class RunnerFinder {
   Project& project_;
   const Tree& tree_;
   std::map<std::pair<std::string_view, std::string_view>, std::optional<Runner>> runners_;
+  std::map<std::string, std::string> manifests_;
+  std::map<std::string, bool> only_unittest_;
 };
 
 /// The functions by name, unless a runner could not find one of them by it.
