@@ -35,6 +35,26 @@ bool has_outside_base(const Graph& graph, Sources& sources, SymbolId type) {
   return named >= family.size();
 }
 
+bool is_quote(char byte) { return byte == '"' || byte == '\'' || byte == '`'; }
+
+bool is_dynamic(std::string_view language) {
+  return is_one_of(language, {"python", "javascript", "typescript", "ruby", "php", "objc"});
+}
+
+/// Whether the type or a base builds names like this one, as `"visit_" + kind` builds `visit_call`.
+bool is_looked_up_by_prefix(const Graph& graph, Sources& sources, std::string_view name, SymbolId type) {
+  const std::string_view prefix = name.substr(0, name.find('_', 1) + 1);
+  if (prefix.empty()) return false;
+  std::vector<SymbolId> family = bases_of(graph, type);
+  family.push_back(type);
+  return std::any_of(family.begin(), family.end(), [&](SymbolId one) {
+    const std::string_view code = sources.definition(one);
+    for (std::size_t at = 1; (at = code.find(prefix, at)) != std::string_view::npos; ++at)
+      if (is_quote(code[at - 1]) && code.find_first_of("\"'{%$#", at) == at + prefix.size()) return true;
+    return false;
+  });
+}
+
 /// Go's types do not say what they implement, but such methods have short or shared names, or a private type.
 bool may_implement_in_go(const Graph& graph, SymbolId method, SymbolId type) {
   const std::string_view name = graph.name(method);
@@ -64,15 +84,29 @@ bool is_made_from_declarations(const Graph& graph, Sources& sources, const Edge&
 bool is_called_unseen(const Graph& graph, Sources& sources, SymbolId method, SymbolId type, Callers known) {
   const std::string_view name = graph.name(method);
   if (is_called_implicitly(name)) return true;
-  if (known == Callers::product) return false;
   const std::string_view language = language_of(graph.path(method.file));
+  if (is_dynamic(language) && is_looked_up_by_prefix(graph, sources, name, type)) return true;
+  if (known == Callers::product) return false;
   if (language == "go") return may_implement_in_go(graph, method, type);
   const Symbol& symbol = graph.symbol(method);
   const SymbolId holder{method.file, graph.outline(method.file).symbols[symbol.parent].tag};
-  const bool by_reflection = is_one_of(language, {"python", "javascript", "typescript", "ruby", "php", "objc"}) ||
-                             name.starts_with("get") || name.starts_with("set") || name.starts_with("is");
+  const bool by_reflection =
+      is_dynamic(language) || name.starts_with("get") || name.starts_with("set") || name.starts_with("is");
   return (known == Callers::none && by_reflection) || symbol.first_line < symbol.line ||
          has_outside_base(graph, sources, holder.tag == 0 ? type : holder);
+}
+
+std::vector<SymbolId> quoting(const Graph& graph, Sources& sources, SymbolId id) {
+  std::vector<SymbolId> found;
+  const std::string_view name = graph.name(id);
+  const std::string_view text = is_dynamic(language_of(graph.path(id.file))) ? sources.text(id.file) : "";
+  for (std::size_t at = 1; (at = find_word(text, name, at)) != std::string_view::npos; ++at) {
+    if (!is_quote(text[at - 1]) || text[at - 1] == '`' || !text.substr(at + name.size()).starts_with(text[at - 1]))
+      continue;
+    const SymbolId holder{id.file, graph.outline(id.file).symbol_at(line_at(text, at)).tag};
+    if (holder.tag != 0 && graph.name(holder) != "__all__") found.push_back(holder);
+  }
+  return found;
 }
 
 bool only_names_type(const Graph& graph, Sources& sources, const Edge& reference) {
@@ -113,6 +147,17 @@ bool only_exports(Sources& sources, const Edge& edge) {
   const bool exports = statement.starts_with("module.exports") || statement.starts_with("exports.") ||
                        statement.starts_with("export ") || statement.starts_with("__all__");
   return edge.kind == EdgeKind::reference && exports && !contains(statement, "(");
+}
+
+std::optional<SymbolId> assigned_to(const Graph& graph, Sources& sources, const Edge& edge) {
+  static const RE2 assignment(R"(^(\w+)(?:\.\w+|\[[^\]]*\])+ = )");
+  std::string holder;
+  if (edge.kind != EdgeKind::reference ||
+      !RE2::PartialMatch(std::string(sources.line(edge.from.file, edge.line)), assignment, &holder))
+    return std::nullopt;
+  for (const Edge& other : graph.edges_from(edge.from.file))
+    if (other.line == edge.line && other.kind == EdgeKind::reference && graph.name(other.to) == holder) return other.to;
+  return std::nullopt;
 }
 
 bool is_skipped_on_import(Sources& sources, const Edge& edge) {

@@ -129,6 +129,8 @@ void Radius::follow(const Question& question, const Edge& edge) {
   const bool names_type = edge.kind == EdgeKind::reference && is_type(graph_.symbol(edge.to).kind) &&
                           only_names_type(graph_, sources_, edge);
   if (names_type && !changed) return;
+  if (const auto holder = edge.from.tag == 0 ? assigned_to(graph_, sources_, edge) : std::nullopt)
+    return reach(question.entry, *holder, Link::member);
   const bool spreads = !names_type && (edge.from.tag != 0 || !is_skipped_on_import(sources_, edge));
   if (edge.from != question.about) {
     const auto among_tests = [&](SymbolId id) { return graph_.file(id.file).is(SourceFile::has_tests); };
@@ -195,6 +197,8 @@ void Radius::follow_unseen_calls(std::uint32_t entry) {
   const std::string_view name = outline.name(symbol);
   const std::optional<SymbolId> owner = owner_of(graph_, id);
   const Callers callers = known_callers(id);
+  if (callers == Callers::none)
+    for (const SymbolId holder : quoting(graph_, sources_, id)) reach(entry, holder, Link::reference);
   const bool lonely = callers == Callers::none && reached_[entry].depth == 0;
   if (owner && !is_type(symbol.kind) &&
       (symbol.kind != Kind::method || lonely || (among_tests && callers == Callers::none) ||
@@ -226,7 +230,7 @@ void Radius::follow_routes(std::uint32_t entry) {
     for (const FileId test : graph_.files()) {
       const std::string_view text = graph_.file(test).is(SourceFile::has_tests) ? sources_.text(test) : "";
       for (std::size_t at = 0; (at = text.find(wanted, at)) != std::string_view::npos; ++at) {
-        const auto line = static_cast<std::uint32_t>(1 + std::count(text.begin(), text.begin() + at, '\n'));
+        const std::uint32_t line = line_at(text, at);
         const SymbolId from{test, graph_.outline(test).symbol_at(line).tag};
         if (from.tag != 0) reach(entry, from, Link::request, line);
       }

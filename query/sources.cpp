@@ -88,6 +88,10 @@ std::vector<bool> import_lines(const std::vector<std::string_view>& lines) {
   return marks;
 }
 
+std::uint32_t line_at(std::string_view text, std::size_t offset) {
+  return static_cast<std::uint32_t>(1 + std::count(text.begin(), text.begin() + offset, '\n'));
+}
+
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
   if (word.empty()) return std::string_view::npos;
   for (std::size_t at = from; (at = text.find(word, at)) != std::string_view::npos; ++at) {

@@ -43,6 +43,8 @@ std::string without_comments(std::string_view text, const Outline& outline, Span
 /// For each line, whether it is part of a statement that imports something or names the file's package.
 std::vector<bool> import_lines(const std::vector<std::string_view>& lines);
 
+/// The number of the line that holds an offset.
+std::uint32_t line_at(std::string_view text, std::size_t offset);
 /// Where `word` next stands in `text` with no letter, digit or underscore beside it; `npos` if nowhere.
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
 

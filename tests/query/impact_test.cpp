@@ -91,7 +91,11 @@ class Square(Base):
 class Lock:
     def __enter__(self): pass
 class Visitor:
+    def visit(self, node): getattr(self, "visit_" + node)()
     def visit_name(self): pass
+    def visit_call(self): self.visit_name()
+def hook(): pass
+Visitor.hook = hook
 def measure(shape: Base): return shape.area()
 def duck(thing): return thing.area()
 def callback(): pass
@@ -128,6 +132,7 @@ def test_loaded(): pass
   CHECK(test_functions(repo, "Square.area") == Words{"test_dispatch", "test_duck"});
   CHECK(test_functions(repo, "Lock.__enter__") == Words{"test_with"});
   CHECK(test_functions(repo, "visit_name") == Words{"test_visit"});
+  CHECK(test_functions(repo, "hook") == Words{"test_visit"});
   CHECK(test_functions(repo, "callback") == Words{"test_value"});
   CHECK(test_functions(repo, "connect") == Words{"TestSetUp.test_after", "test_fixture"});
   CHECK(repo.json({"impact", "on_import"})["tests"] == Json{"tests/test_plugin.py"});
