@@ -11,17 +11,19 @@ bool ends_with_any(std::string_view text, std::initializer_list<std::string_view
   return std::any_of(endings.begin(), endings.end(), [&](std::string_view ending) { return text.ends_with(ending); });
 }
 
-Purpose folder_purpose(std::string_view folder, bool at_top) {
-  if (is_one_of(folder, {"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty",
-                         "node_modules", "site-packages", "Pods", "Carthage", "generated", "__generated__"}) ||
+Purpose folder_purpose(std::string_view name, bool at_top) {
+  const std::string folder = lower(name);
+  if (is_one_of(folder,
+                {"vendor", "vendors", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty",
+                 "node_modules", "site-packages", "pods", "carthage", "generated", "__generated__"}) ||
       (at_top && is_one_of(folder, {"deps", "external", "extern", "dist"})))
     return Purpose::foreign;
   if (is_one_of(folder, {"test", "tests", "__tests__", "__mocks__", "testdata", "testutil", "selftests", "e2e"}) ||
-      ends_with_any(folder, {"Test", "Tests"}) || (at_top && is_one_of(folder, {"spec", "specs", "testing"})))
+      ends_with_any(name, {"Test", "Tests"}) || (at_top && is_one_of(folder, {"spec", "specs", "testing"})))
     return Purpose::test;
   // A Java package is often called `example`, so the singular counts only at the top.
-  if (is_one_of(folder, {"examples", "Examples", "benches", "benchmarks", "docs", "migrations"}) ||
-      (at_top && is_one_of(folder, {"example", "Example", "samples", "demo", "demos", "bench", "doc", "scripts"})))
+  if (is_one_of(folder, {"examples", "benches", "benchmarks", "docs", "migrations"}) ||
+      (at_top && is_one_of(folder, {"example", "samples", "demo", "demos", "bench", "doc", "scripts"})))
     return Purpose::auxiliary;
   return Purpose::product;
 }
