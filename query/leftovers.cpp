@@ -108,7 +108,7 @@ class Reader {
       const std::string_view before = trim(code.substr(0, at));
       const bool in_signature = scope.signature.start + at < scope.signature.end && !before.ends_with('=');
       if (in_signature || (after.starts_with('=') && !after.starts_with("==")) || after.starts_with(":=") ||
-          before.ends_with("for"))
+          before.ends_with("for") || before.ends_with(" as") || before.ends_with("lambda") || after.starts_with(") =>"))
         return true;
     }
     return false;
@@ -125,7 +125,10 @@ class Reader {
     const std::string_view path = gone.change->path;
     const std::string_view language = language_of(path);
     if (path == graph_.path(file_)) return true;
-    if (is_one_of(language, {"python", "javascript", "typescript", "rust"})) return imports_word(module_name(path));
+    if (is_one_of(language, {"python", "javascript", "typescript", "rust"}))
+      return imports_word(module_name(path)) && (imports_word(gone.name) || imports_word("*"));
+    // Where no import says which is meant, a namesake may have taken its place.
+    if (!graph_.named(gone.name).empty()) return false;
     const bool same_folder = folder_of(path) == folder_of(graph_.path(file_));
     return same_folder || (is_one_of(language, {"java", "kotlin"}) ? imports_word(gone.name) : language != "go");
   }
@@ -166,6 +169,9 @@ class Reader {
       return imports_word(*receiver) && imports_word(module) ? Verdict::possible : Verdict::unrelated;
     }
     if (!is_type(gone.change->kind) && is_shadowed(gone.name, line)) return Verdict::unrelated;
+    for (const SymbolId id : graph_.named(gone.name))
+      if (id.file == file_ && graph_.outline(file_).symbols[graph_.symbol(id).parent].kind <= Kind::module)
+        return Verdict::unrelated;
     if (!sees(gone)) return imports_word(gone.name) ? Verdict::possible : Verdict::unrelated;
     const std::string_view after = trim(text_.substr(offset + gone.name.size(), 4));
     const bool is_label = (after.starts_with(':') && !after.starts_with("::") && !is_type(gone.change->kind)) ||

@@ -13,6 +13,20 @@ def load(text):
     return parse(text)
 )";
 
+constexpr std::string_view kJava = R"(--- lib/src/main/java/A.java
+class A { static void target() {} }
+--- lib/src/test/java/ATest.java
+class ATest { @Test void works() { A.target(); } }
+)";
+
+constexpr std::string_view kSwift = R"(--- Sources/App/A.swift
+func target() {}
+--- Tests/AppTests/ATests.swift
+import XCTest
+@testable import App
+class ATests: XCTestCase { func testWorks() { target() } }
+)";
+
 std::string chain_project() {
   return "--- core.py\n" + std::string(kCore) + R"(--- api.py
 from core import load
@@ -182,7 +196,8 @@ TEST_CASE("A diff is mapped to the symbols that it changes", "[query]") {
 
 TEST_CASE("What still uses a deleted symbol is found", "[query]") {
   const Repo repo(chain_project());
-  repo.write("bystander.py", "def other(parse):\n    # parse()\n    return parse('parse')\n");
+  repo.write("bystander.py",
+             "import core\ndef other(parse):\n    # parse()\n    return parse('parse')\nf = lambda parse: parse()\n");
   repo.commit();
   repo.write("core.py", replaced(kCore, "def parse(text):\n    return int(text)\n", ""));
   Json impact = repo.json({"impact", "--diff"});
@@ -239,6 +254,15 @@ TEST_CASE("Each ecosystem gets its own test command", "[query]") {
       {"--- a.py\ndef target(): pass\n--- tests/test_a.py\nimport unittest, a\nclass A(unittest.TestCase):\n    def "
        "test_a(self): a.target()\n",
        "python3 -m unittest tests.test_a.A.test_a"},
+      {"--- Cargo.toml\n[package]\nname = \"a\"\n--- src/lib.rs\nfn target() {}\n#[test]\nfn works() { target(); "
+       "}\n#[test]\nfn other() {}\n",
+       "cargo test -- works"},
+      {"--- pom.xml\n" + std::string(kJava), "mvn test '-Dtest=ATest#works' '-Dsurefire.failIfNoSpecifiedTests=false'"},
+      {"--- settings.gradle\n--- gradlew\n--- lib/build.gradle\n" + std::string(kJava),
+       "./gradlew :lib:test --tests ATest.works"},
+      {"--- Package.swift\n" + std::string(kSwift), "swift test --filter ATests/testWorks"},
+      {"--- App.xcodeproj/project.pbxproj\n" + std::string(kSwift),
+       "xcodebuild test -scheme App -only-testing:AppTests/ATests/testWorks"},
       {"--- svc/go.mod\nmodule m\n--- svc/p/a.go\npackage p\nfunc target() {}\n"
        "--- svc/p/a_test.go\npackage p\nimport \"testing\"\nfunc TestA(t *testing.T) { target() }\nfunc TestB(t "
        "*testing.T) {}\n",

@@ -121,6 +121,20 @@ export function use() { return pick(1); }
   CHECK(callers(repo, "pick") == Words{"use direct"});
 }
 
+TEST_CASE("A prototype stands with its definition, and a static namesake apart", "[query]") {
+  const Repo repo(R"(
+--- a.h
+int open_it(void);
+--- a.c
+#include "a.h"
+int open_it(void) { return 1; }
+--- b.c
+static int open_it(void) { return 2; }
+)");
+  const Json found = repo.json({"where", "open_it"})["definitions"];
+  CHECK(rows(found, {"file", "declarations"}) == Words{R"(a.c [{"file":"a.h","line":1}])", "b.c []"});
+}
+
 TEST_CASE("200 callers are counted in full even when the list is cut", "[query]") {
   std::string source = "def target():\n    pass\n";
   for (int index = 0; index < 200; ++index) source += fmt::format("def caller_{}():\n    target()\n", index);
