@@ -16,8 +16,8 @@ constexpr std::size_t kMaxPromptTargets = 20;
 constexpr std::size_t kMaxPromptWords = 200;
 constexpr std::size_t kMaxMeanings = 3;
 constexpr std::size_t kMaxPromptBytes = 64 << 10;
-/// More test files than this are better named by the command's own `{tests}`.
-constexpr std::size_t kMaxNamedTests = 12;
+/// A configured command is given only the nearest test files; the gate runs the rest.
+constexpr std::size_t kMaxNamedTests = 6;
 
 std::vector<SymbolId> definitions_of(const Graph& graph, const Targets& targets) {
   std::vector<SymbolId> definitions;
@@ -45,9 +45,11 @@ std::vector<std::string> test_commands(Project& project, const Impact& impact) {
     for (const TestCommand& command : plan_tests(project, impact).commands) lines.push_back(command.line());
     return lines;
   }
-  if (impact.tests.empty() || impact.tests.size() > kMaxNamedTests) return lines;
+
   std::vector<std::string> files;
-  for (const AffectedTests& tests : impact.tests) files.push_back(shell_quote(project.graph().path(tests.file)));
+  for (const AffectedTests& tests : impact.tests)
+    if (files.size() < kMaxNamedTests) files.push_back(shell_quote(project.graph().path(tests.file)));
+  if (files.empty()) files.emplace_back("YOUR_TEST_FILES");
   constexpr std::string_view kPlaceholder = "{tests}";
   for (std::string& line : lines)
     if (const std::size_t at = line.find(kPlaceholder); at != std::string::npos)

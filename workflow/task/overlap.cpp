@@ -29,9 +29,12 @@ class Radii {
   explicit Radii(Project& project) : project_(project) {}
 
   const Radius& of(const Task& task) {
-    const std::vector<std::string>& words = task.plan.targets.empty() ? task.plan.scope : task.plan.targets;
-    const auto [entry, is_new] = radii_.try_emplace(words);
-    if (is_new && !words.empty()) entry->second = spread(words);
+    const TaskPlan& plan = task.plan;
+    const auto [entry, is_new] = radii_.try_emplace({plan.targets, plan.scope});
+    if (!is_new || (plan.targets.empty() && plan.scope.empty())) return entry->second;
+    entry->second = spread(plan.targets.empty() ? plan.scope : plan.targets);
+    for (const std::string& path : plan.scope)
+      if (extension_of(path) != ".md") entry->second.files.insert(path);  // Nearly every task has some note in scope.
     return entry->second;
   }
 
@@ -76,7 +79,7 @@ class Radii {
   }
 
   Project& project_;
-  std::map<std::vector<std::string>, Radius> radii_;
+  std::map<std::array<std::vector<std::string>, 2>, Radius> radii_;
   std::unordered_map<SymbolId, std::vector<SymbolId>> users_;
 };
 

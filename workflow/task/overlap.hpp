@@ -19,7 +19,7 @@ struct TaskOverlap {
   std::string first;
   std::string second;
   std::vector<std::string> symbols;  ///< Where the radii meet, nearest first.
-  std::vector<std::string> files;    ///< That both have targets in.
+  std::vector<std::string> files;    ///< That both plan to change.
 };
 
 struct Overlaps {
