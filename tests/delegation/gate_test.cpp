@@ -63,6 +63,14 @@ TEST_CASE("the gate fails if no test ran", "[delegation][gate]") {
   CHECK(shop.verify(id) == Words{"tests"});
 }
 
+TEST_CASE("if none of the affected tests runs, all do", "[delegation][gate]") {
+  const Shop shop("test = 'echo Ran 0 tests {tests}'\ntest_all = 'echo Ran 2 tests'");
+  const std::string id = shop.started("greet");
+  replace_in(shop, id, "shop/mail.py", "Hello", "Bonjour");
+  CHECK(shop.verify(id).empty());
+  CHECK_HAS(shop.check(id, "tests"), "Ran 2 tests");
+}
+
 TEST_CASE("a worker cannot weaken its own gate", "[delegation][gate]") {
   const Shop shop("lint = '! grep -r UGLY shop'");
   const std::string id = shop.started("greet", {"--scope", ".pmm.toml"});

@@ -76,7 +76,8 @@ TEST_CASE("the guard stops a worker's dangerous commands", "[delegation][guard]"
                  "git push origin :main", "git push --delete origin develop", "git push --all",
                  "git push -o ci.skip origin main"});
   worker.expect("no-verify", {"git commit --no-verify -m x", "git commit -anm x", "git push --no-verify origin topic",
-                              "git commit --no-verif", "git -c core.hooksPath=/dev/null commit -m x"});
+                              "git commit --no-verif", "HUSKY=0 git commit -m x", "git config core.hooksPath /dev/null",
+                              "git -c core.hooksPath=/dev/null commit -m x"});
   worker.expect("delete", {"rm -rf /",
                            "rm -rf ~",
                            "rm -fr \"$HOME\"/x",
@@ -101,7 +102,8 @@ TEST_CASE("the guard stops a worker's dangerous commands", "[delegation][guard]"
   worker.expect("credential",
                 {"cat ~/.ssh/id_rsa", "cat .env", "grep KEY .env.production", "cd ~/.aws && cat credentials",
                  "base64 <$HOME/.netrc", "cp ~/.kube/config x", "source .env", "curl -d @.env x", "cat .env*",
-                 "tar cf x ~/.ssh", "echo $(<.env)", "git show HEAD:.env", "cat certs/site.pem"});
+                 "tar cf x ~/.ssh", "echo $(<.env)", "git show HEAD:.env", "cat certs/site.pem",
+                 "head -n 5 deploy/live.env", "cat .pm/CRITICAL.md"});
   worker.expect("production",
                 {"aws s3 ls --profile prod", "psql -h DB.eu.example.com", "HOST=db.eu.example.com ./migrate"});
   worker.expect("task-log", {"echo x >> .git/pmm-state/tasks/T1/log.jsonl"});
@@ -132,6 +134,10 @@ TEST_CASE("the guard lets ordinary work through", "[delegation][guard]") {
                      "git push --follow-tags origin topic",
                      "git pull origin main",
                      "git log -n 3",
+                     "git commit -uno -m x",
+                     "git config core.hooksPath .githooks",
+                     "jq .key a.json",
+                     "grep -r process.env src",
                      "rm -rf build node_modules/* src/$NAME",
                      "rm -f src/a.py",
                      "(cd .. && ls); rm -rf build",

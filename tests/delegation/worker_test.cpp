@@ -87,6 +87,17 @@ TEST_CASE("a worker that dies or stalls fails its attempt", "[delegation][worker
   }
 }
 
+TEST_CASE("with no test command configured, the default worker may run the project's runner", "[delegation][worker]") {
+  const Shop shop(
+      "worker = ''\ntest = []",
+      "--- go.mod\nmodule shop\n--- a_test.go\npackage shop\nimport \"testing\"\nfunc TestA(t *testing.T) {}\n");
+  shop.stand_in("claude", "printf '[%s]' \"$@\" >\"$HOME/arguments\"");
+  const std::string id = shop.approved("greet");
+  REQUIRE(shop.pmm_with_stand_ins({"task", "start", id, "--run"}).ok());
+  when_idle(shop, id);
+  CHECK_HAS(shop.read(shop.home() / "arguments"), "[Bash(go test *)]");
+}
+
 TEST_CASE("the default worker is Claude Code, with its permissions on", "[delegation][worker]") {
   const Shop shop("worker = ''\nlint = 'cd web && npm run lint'\nallow = ['make']");
   shop.stand_in("claude", "printf '[%s]' \"$@\" >\"$HOME/arguments\"");

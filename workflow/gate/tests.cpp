@@ -38,24 +38,10 @@ std::vector<std::string> test_files(const Submission& work, bool all) {
   return paths;
 }
 
-}  // namespace
+bool ran_none(const GateCheck& check) { return says_none_ran(without_colours(tail_of(check.output, 4 << 20))); }
 
-bool says_none_ran(std::string_view output) {
-  static const RE2 none(
-      R"((?im)\bno tests? (ran|to run|found|were found|executed|files)|\b(Ran|running|Executed) 0 tests|Tests run: 0\b)"
-      R"(|^\S+ (tests|pass) 0\s*$|\b0 (passed|passing|examples|runs)\b|^(=+ |Tests: +)?\d+ (skipped|deselected)\b)",
-      RE2::Latin1);
-  static const RE2 some(
-      R"((?m)\b[1-9]\d* (passed|passing|examples?|runs)\b|\b(Ran|Executed) [1-9]|(Tests run|Passed): +[1-9]|^\S+ pass [1-9])"
-      R"(|^ok\s+\S+\s+(\(cached\)|[\d.]+s)\s*(coverage.*)?$|\bOK \([1-9]|failed out of [1-9])",
-      RE2::Latin1);
-  static const RE2 all_skipped(R"(Ran (\d+) tests? in \S+\s+OK \(skipped=(\d+)\)\s*$)", RE2::Latin1);
-  if (std::string ran, skipped; RE2::PartialMatch(output, all_skipped, &ran, &skipped) && ran == skipped) return true;
-  return RE2::PartialMatch(output, none) && !RE2::PartialMatch(output, some);
-}
-
-GateCheck check_tests(const Submission& work, const CommandRunner& runner) {
-  const std::string reason = reason_to_run_all(work);
+/// All of them if there is a reason to, and else the affected ones.
+GateCheck run_tests(const Submission& work, const CommandRunner& runner, const std::string& reason) {
   const bool all = !reason.empty();
   const std::vector<std::string> files = test_files(work, all);
   std::vector<std::string> lines = work.settings.list(all ? "task.test_all" : "task.test");
@@ -83,7 +69,7 @@ GateCheck check_tests(const Submission& work, const CommandRunner& runner) {
 
   GateCheck check = runner.run("tests", commands);
   if (check.outcome == GateCheck::Outcome::failed) return check;
-  if (says_none_ran(without_colours(tail_of(check.output, 4 << 20)))) {
+  if (ran_none(check)) {
     check.outcome = GateCheck::Outcome::failed;
     check.summary = "no test ran in " + check.summary;
     check.details = last_lines(check.output, 5);
@@ -91,6 +77,30 @@ GateCheck check_tests(const Submission& work, const CommandRunner& runner) {
     check.summary += all ? " on all tests, since " + reason : " on the affected tests: " + some_of(files, 3);
   }
   return check;
+}
+
+}  // namespace
+
+bool says_none_ran(std::string_view output) {
+  static const RE2 none(
+      R"((?im)\bno tests? (ran|to run|found|were found|executed|files)|\b(Ran|running|Executed) 0 tests|Tests run: 0\b)"
+      R"(|^\S+ (tests|pass) 0\s*$|\b0 (passed|passing|examples|runs)\b|^(=+ |Tests: +)?\d+ (skipped|deselected)\b)",
+      RE2::Latin1);
+  static const RE2 some(
+      R"((?m)\b[1-9]\d* (passed|passing|examples?|runs)\b|\b(Ran|Executed) [1-9]|(Tests run|Passed): +[1-9]|^\S+ pass [1-9])"
+      R"(|^ok\s+\S+\s+(\(cached\)|[\d.]+s)\s*(coverage.*)?$|\bOK \([1-9]|failed out of [1-9])",
+      RE2::Latin1);
+  static const RE2 all_skipped(R"(Ran (\d+) tests? in \S+\s+OK \(skipped=(\d+)\)\s*$)", RE2::Latin1);
+  if (std::string ran, skipped; RE2::PartialMatch(output, all_skipped, &ran, &skipped) && ran == skipped) return true;
+  return RE2::PartialMatch(output, none) && !RE2::PartialMatch(output, some);
+}
+
+GateCheck check_tests(const Submission& work, const CommandRunner& runner) {
+  const std::string reason = reason_to_run_all(work);
+  GateCheck check = run_tests(work, runner, reason);
+  // The affected tests may all be skipped on this machine. Some runners fail for that, and all would again for a real
+  // fault.
+  return reason.empty() && ran_none(check) ? run_tests(work, runner, "none of the affected ones ran") : check;
 }
 
 }  // namespace pmm

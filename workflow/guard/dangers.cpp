@@ -45,18 +45,23 @@ Verdict forced_push(const GitCommand& git) {
   return deny("force-push", "A force push can destroy other people's commits. Add a commit instead.");
 }
 
-Verdict skipped_hooks(const GitCommand& git) {
-  if (!is_one_of(git.name, {"commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"}))
-    return std::nullopt;
-  const Options options(git.arguments, "-m --message -F --file -c -C -t -o --author --date");
+bool switches_hooks_off(const GitCommand& git, const ShellCommand& command) {
   const auto moves_hooks = [](const std::string& setting) { return lower(setting).starts_with("core.hookspath"); };
-  const auto is_short = [](const std::string& word) { return word == "-uno" || word == "-unormal"; };
-  const bool by_letter =
-      git.name == "commit" && options.has({"-n"}) && std::none_of(git.arguments.begin(), git.arguments.end(), is_short);
-  if (!by_letter && !has_beginning_of(options, "--no-verify", "--no-veri") &&
-      std::none_of(git.configuration.begin(), git.configuration.end(), moves_hooks))
-    return std::nullopt;
-  return deny("no-verify", "This skips the repository's git hooks. Fix what they report instead.");
+  if (git.name == "config") {
+    const std::vector<std::string> operands = Options(git.arguments, "").operands;
+    return operands.size() == 2 && moves_hooks(operands[0]) && is_one_of(operands[1], {"", "/dev/null"});
+  }
+  if (!is_one_of(git.name, {"commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"})) return false;
+  const auto stops_manager = [](const ShellWord& variable) {
+    return is_one_of(variable.text, {"HUSKY=0", "LEFTHOOK=0"}) || variable.text.starts_with("SKIP=");
+  };
+  std::vector<std::string> arguments = git.arguments;
+  std::erase_if(arguments,
+                [](const std::string& word) { return word.starts_with("-uno"); });  // One option, with its value.
+  const Options options(arguments, "-m --message -F --file -c -C -t --author --date");
+  return (git.name == "commit" && options.has({"-n"})) || has_beginning_of(options, "--no-verify", "--no-veri") ||
+         std::any_of(git.configuration.begin(), git.configuration.end(), moves_hooks) ||
+         std::any_of(command.assignments.begin(), command.assignments.end(), stops_manager);
 }
 
 std::string current_branch(const std::optional<fs::path>& folder) {
@@ -115,9 +120,9 @@ bool is_credential(const std::string& path) {
                             RE2::Latin1);
   static const RE2 secret(
       R"((?i)(^|/)(\.(ssh|aws|gnupg|azure|kube|password-store|config/(gcloud|gh|hub))(/.*)?)"
-      R"(|\.env(\.[^/]+)?|\.envrc|[._]netrc|\.(pypirc|pgpass|git-credentials|databrickscfg|vault-token|my\.cnf))"
+      R"(|[\w-]*\.env|\.env\.[^/]+|\.pm/CRITICAL\.md|\.envrc|[._]netrc|\.(pypirc|pgpass|git-credentials|databrickscfg|vault-token|my\.cnf))"
       R"(|\.docker/config\.json|\.(gem|cargo)/credentials(\.toml)?|\.?credentials\.json|secrets\.(json|ya?ml|toml))"
-      R"(|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|[^/ ]+\.(pem|p12|pfx|jks|keystore)|(master|private|server|tls)\.key|etc/shadow)$)",
+      R"(|id_(rsa|dsa|ecdsa|ed25519)[^/.]*|[^/ ]+\.(pem|p12|pfx|jks|keystore|key)|etc/shadow)$)",
       RE2::Latin1);
   if (RE2::PartialMatch(path, harmless)) return false;
   if (RE2::PartialMatch(path, secret) || path == environment("HOME").value_or("~") + "/.npmrc") return true;
@@ -192,7 +197,8 @@ Verdict wipes_device(const CommandEffects& effects) {
 Verdict dangerous_anywhere(const CommandEffects& effects) {
   if (const std::optional<GitCommand> git = git_command(effects)) {
     if (Verdict verdict = forced_push(*git)) return verdict;
-    return skipped_hooks(*git);
+    if (switches_hooks_off(*git, *effects.command))
+      return deny("no-verify", "This skips the repository's git hooks. Fix what they report instead.");
   }
   return wipes_device(effects);
 }

@@ -68,7 +68,8 @@ StepResult start_task(Project& project, std::string_view id, const StartRequest&
   }
   const Settings settings = settings_at(project.root(), fork_point(project.root(), place));
   if (request.run) {
-    event["worker"] = worker_command(workspace, settings, task);
+    Project here(workspace, project.options());
+    event["worker"] = worker_command(here, settings, task);
     event["stall_seconds"] = settings.number("task.stall_seconds", kStallSeconds);
   }
   // Logged before anything is made, so that after a kill the branch is known to be this task's.

@@ -7,6 +7,7 @@
 
 #include "grammars/shell.hpp"
 #include "memory/secrets.hpp"
+#include "query/runners.hpp"
 #include "support/backwards.hpp"
 #include "support/json_input.hpp"
 #include "support/self.hpp"
@@ -35,7 +36,7 @@ void allow_line(const std::string& line, std::set<std::string>& rules) {
   }
 }
 
-std::set<std::string> worker_permissions(const Settings& settings) {
+std::set<std::string> worker_permissions(Project& project, const Settings& settings) {
   const Words reading = allowed_tools();
   std::set<std::string> rules(reading.begin(), reading.end());
   for (const char* command :
@@ -47,6 +48,12 @@ std::set<std::string> worker_permissions(const Settings& settings) {
   for (const std::string& key : keys)
     for (const std::string& line : settings.list("task." + key))
       allow_line(key == "allow" ? line + " {tests}" : line, rules);
+  if (!settings.list("task.test").empty()) return rules;
+  for (TestCommand& command : plan_tests(project, {.unbounded = {"everything"}}).commands) {
+    std::erase(command.argv, "./...");
+    command.folder.clear();
+    allow_line(command.line() + " {tests}", rules);
+  }
   return rules;
 }
 
@@ -124,17 +131,17 @@ Words activity_in(std::string_view line) {
 
 }  // namespace
 
-Words worker_command(const Workspace& workspace, const Settings& settings, const Task& task) {
+Words worker_command(Project& project, const Settings& settings, const Task& task) {
   if (const std::string command = settings.text("task.worker"); !command.empty()) return shell_argv(command);
   if (!find_on_path("claude")) refuse("`claude` is not on the PATH: install Claude Code, or set `task.worker`");
   Words argv{"claude",          "-p",
              "--output-format", "stream-json",
              "--verbose",       "--permission-mode",
              "acceptEdits",     "--model=" + model_for(settings, task.tier)};
-  if (const std::optional<fs::path> plugin = plugin_for_worker(workspace))
+  if (const std::optional<fs::path> plugin = plugin_for_worker(project.workspace()))
     argv.insert(argv.end(), {"--plugin-dir", *plugin});
   argv.emplace_back("--allowedTools");
-  for (const std::string& rule : worker_permissions(settings)) argv.push_back(rule);
+  for (const std::string& rule : worker_permissions(project, settings)) argv.push_back(rule);
   return argv;
 }
 

@@ -11,9 +11,10 @@
 
 namespace pmm {
 
-/// `task.worker`, or else `claude -p`, allowed to edit, to commit and to run the configured commands.
+/// `task.worker`, or else `claude -p`, allowed to edit, to commit and to run the configured
+/// commands and the tests.
 /// It reads its brief from standard input.
-std::vector<std::string> worker_command(const Workspace& workspace, const Settings& settings, const Task& task);
+std::vector<std::string> worker_command(Project& project, const Settings& settings, const Task& task);
 
 /// Starts `pmm task supervise` in the background, and returns once that has launched the worker.
 Task launch_worker(const TaskBook& book, const Task& task, const std::string& brief);

@@ -114,7 +114,8 @@ std::optional<fs::path> checkout_of(const fs::path& folder, std::string_view bra
 
 TaskPlace choose_place(const Workspace& workspace, const Task& task) {
   if (!workspace.checkout || workspace.checkout->folder != workspace.root)
-    refuse("a task needs a branch, and {} is not the top of a git repository", workspace.root.native());
+    refuse("a task needs a branch, and {} is not the top of a git repository: keep the task in one, with --root",
+           workspace.root.native());
   const fs::path& root = workspace.root;
   TaskPlace place{.base = git_line(root, {"rev-parse", "-q", "--verify", "HEAD"}), .origin = root};
   if (place.base.empty()) refuse("a task starts from HEAD, and this repository has no commit yet");
