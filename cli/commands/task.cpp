@@ -3,6 +3,7 @@
 #include "cli/delegation/answers.hpp"
 #include "workflow/runbook.hpp"
 #include "workflow/task/planning.hpp"
+#include "workflow/task/worktree.hpp"
 
 namespace pmm {
 namespace {
@@ -17,6 +18,9 @@ Reply or_refusal(Invocation& invocation) {
   } catch (const Refusal& refusal) {
     const std::string why = refusal.what();
     return {.json = [why] { return Json{{"refused", why}}; }, .status = 1, .diagnostic = why};
+  } catch (const Damaged&) {
+    drop_worktree_caches(invocation.project().workspace());
+    throw;
   }
 }
 

@@ -1,5 +1,4 @@
 // `pmm brief` and `pmm task`.
-#include <unistd.h>
 
 #include <memory>
 
@@ -44,7 +43,7 @@ TaskDescription description_of(const Arguments& arguments) {
 PlanRevision revision_of(const Arguments& arguments) {
   PlanRevision revision{arguments.find("text"), list_of(arguments, "target"), list_of(arguments, "criterion"),
                         list_of(arguments, "scope"), list_of(arguments, "exempt")};
-  if (revision.text == "-") revision.text = without_bom(read_all(STDIN_FILENO, "the plan", kMaxTaskTextBytes));
+  if (revision.text == "-") revision.text = without_bom(standard_input("the plan", kMaxTaskTextBytes));
   return revision;
 }
 
@@ -166,14 +165,13 @@ Reply answer_task_approve(Invocation& invocation) {
 Reply answer_task_start(Invocation& invocation) {
   const Arguments& arguments = invocation.arguments();
   Project& project = invocation.project();
-  const StepResult result =
+  const StartResult result =
       start_task(project, id_of(invocation), {arguments.has("run"), arguments.find("cause")}, worker_brief);
-  const Overlaps overlaps = find_overlaps(project, TaskBook(project.workspace()).all().tasks, result.task.id);
   return task_reply(invocation, result, [&](Page& page, Json& object) {
     add_place(page, result.task);
     if (!arguments.has("run")) page.line(fmt::format("Its brief: `pmm brief --task {}`", result.task.id));
-    add_overlaps(page, overlaps);
-    add_overlaps(object, overlaps);
+    add_overlaps(page, result.overlaps);
+    add_overlaps(object, result.overlaps);
   });
 }
 

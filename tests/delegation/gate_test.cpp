@@ -63,6 +63,17 @@ TEST_CASE("the gate fails if no test ran", "[delegation][gate]") {
   CHECK(shop.verify(id) == Words{"tests"});
 }
 
+TEST_CASE("a damaged index in the worktree does not stop the gate", "[delegation][gate]") {
+  const Shop shop;
+  const std::string id = shop.started("greet");
+  shop.work(id, "shop/mail.py", "X = 1\n");
+  const fs::path index = shop.root() / ".git/worktrees" / id / "pmm/graph.mdb";
+  std::string bytes = shop.read(index);
+  for (std::size_t at = 0; (at = bytes.find("greet", at)) != std::string::npos;) bytes[at] = '?';
+  shop.write(index, bytes);
+  CHECK(shop.verify(id).empty());
+}
+
 TEST_CASE("if none of the affected tests runs, all do", "[delegation][gate]") {
   const Shop shop("test = 'echo Ran 0 tests {tests}'\ntest_all = 'echo Ran 2 tests'");
   const std::string id = shop.started("greet");

@@ -171,13 +171,8 @@ Task verify_task(Project& project, std::string_view id, const std::optional<std:
   const std::string commit = committed_work(task, place, before);
   std::vector<FileVersions> files = versions_between(place.worktree, base, commit);
   if (files.empty()) refuse("{} changes nothing: there is no work on {} to verify", task.id, place.branch);
-  const auto log = [&](const Json& event) {
-    return book.update(id, [&](const Task& now) {
-      now.require(TaskStep::verify);
-      return event;
-    });
-  };
-  if (task.attempt_over) task = log(retry);
+
+  if (task.attempt_over) task = book.take(id, TaskStep::verify, retry);
 
   Project worktree = open_worktree(project, place);
   GateReport report = judge(book, {worktree, task, settings, base, commit, std::move(files),
@@ -191,7 +186,7 @@ Task verify_task(Project& project, std::string_view id, const std::optional<std:
         check_of("steady", std::move(moved), "change", "while the gate ran, which therefore did not test this commit"));
   Json verdict{{"event", "judged"}, {"by_products", after.made_since(before)}};
   verdict.update(report.to_json());
-  return log(verdict);
+  return book.take(id, TaskStep::verify, verdict);
 }
 
 }  // namespace pmm

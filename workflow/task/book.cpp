@@ -168,6 +168,13 @@ Task TaskBook::append(std::string_view id, const Json& event) const {
   return update(id, [&](const Task&) { return event; });
 }
 
+Task TaskBook::take(std::string_view id, TaskStep step, const Json& event) const {
+  return update(id, [&](const Task& task) {
+    task.require(step);
+    return event;
+  });
+}
+
 FileLock TaskBook::lock_step(const Task& task, std::chrono::milliseconds patience) const {
   try {
     return FileLock(folder(task) / kStepLock, Deadline(patience));

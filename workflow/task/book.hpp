@@ -40,6 +40,8 @@ class TaskBook {
   /// Appends the event that `decide` makes of the task as it is under the lock; nothing if that is null.
   Task update(std::string_view id, const std::function<Json(const Task&)>& decide) const;
   Task append(std::string_view id, const Json& event) const;
+  /// The same, provided that the step is legal at that moment.
+  Task take(std::string_view id, TaskStep step, const Json& event) const;
 
   /// Also holds the briefs, the workers' output and that of the gate's commands.
   fs::path folder(const Task& task) const { return folder_ / task.id; }

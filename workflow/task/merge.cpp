@@ -123,10 +123,7 @@ MergeResult propose_task(Project& project, std::string_view id) {
   const FileLock step = book.lock_step(book.get(id));
   const std::string url = open_pull_request(project.root(), verified_task(book, project.root(), id));
   MergeResult result;
-  result.task = book.update(id, [&](const Task& now) {
-    now.require(TaskStep::merge);
-    return Json{{"event", "proposed"}, {"url", url}};
-  });
+  result.task = book.take(id, TaskStep::merge, {{"event", "proposed"}, {"url", url}});
   return result;
 }
 

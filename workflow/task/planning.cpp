@@ -154,10 +154,7 @@ Task plan_task(Project& project, std::string_view id, const PlanRevision& revisi
   if (revision.text) event["plan"] = vetted("the plan", *revision.text);
   if (revision.criteria) event["criteria"] = vetted_list("a criterion", *revision.criteria);
   if (revision.exempt) event["exempt"] = paths(*revision.exempt);
-  return book.update(id, [&](const Task& now) {
-    now.require(TaskStep::plan);
-    return event;
-  });
+  return book.take(id, TaskStep::plan, event);
 }
 
 Words users_outside_scope(Project& project, const Task& task) {
@@ -179,10 +176,7 @@ Words users_outside_scope(Project& project, const Task& task) {
 
 Task approve_task(const Workspace& workspace, std::string_view id) {
   require_outside_worker("approve");
-  return TaskBook(workspace).update(id, [](const Task& task) {
-    task.require(TaskStep::approve);
-    return Json{{"event", "approved"}};
-  });
+  return TaskBook(workspace).take(id, TaskStep::approve, {{"event", "approved"}});
 }
 
 Task note_progress(const Workspace& workspace, std::string_view id, const std::string& text) {

@@ -43,7 +43,7 @@ Json climb_ladder(const Task& task, const std::optional<std::string>& cause, std
   return Json::object();
 }
 
-StepResult start_task(Project& project, std::string_view id, const StartRequest& request, BriefWriter write) {
+StartResult start_task(Project& project, std::string_view id, const StartRequest& request, BriefWriter write) {
   if (request.run) require_outside_worker("launch a worker for");
   const Workspace& workspace = project.workspace();
   const TaskBook book(workspace);
@@ -54,11 +54,10 @@ StepResult start_task(Project& project, std::string_view id, const StartRequest&
   Json event{{"event", "started"}};
   event.update(climb_ladder(task, request.cause, "start"));
 
-  StepResult result;
+  StartResult result;
   const TaskPlace place = task.place ? *task.place : choose_place(workspace, task);
   if (!task.place) {
     require_prerequisites(book, task);
-    Project(workspace, project.options()).graph();  // The worktree's index starts from this one, once it is closed.
     event.update({{"base", place.base},
                   {"branch", place.branch},
                   {"into", place.into},
@@ -67,17 +66,18 @@ StepResult start_task(Project& project, std::string_view id, const StartRequest&
     result.remarks = remarks_on_origin(place);
   }
   const Settings settings = settings_at(project.root(), fork_point(project.root(), place));
-  if (request.run) {
+  {
+    // The worktree's index starts as a copy of this one, which must be up to date and closed by then.
     Project here(workspace, project.options());
-    event["worker"] = worker_command(here, settings, task);
-    event["stall_seconds"] = settings.number("task.stall_seconds", kStallSeconds);
+    here.graph();
+    result.overlaps = find_overlaps(here, book.all().tasks, task.id);
+    if (request.run) {
+      event["worker"] = worker_command(here, settings, task);
+      event["stall_seconds"] = settings.number("task.stall_seconds", kStallSeconds);
+    }
   }
   // Logged before anything is made, so that after a kill the branch is known to be this task's.
-  task = book.update(id, [&](const Task& now) {
-    now.require(TaskStep::start);
-    return event;
-  });
-  task = prepare(book, workspace, std::move(task), settings);
+  task = prepare(book, workspace, book.take(id, TaskStep::start, event), settings);
   if (!request.run) open_worktree(project, place).graph();
   result.task = request.run ? brief_and_launch(project, book, task, write) : task;
   return result;
@@ -89,10 +89,7 @@ StepResult pause_task(const Workspace& workspace, std::string_view id, const std
   Json event{{"event", "paused"}};
   if (reason) event["reason"] = vetted("the reason", *reason);
   if (question) event["question"] = vetted("the question", *question);
-  const Task task = book.update(id, [&](const Task& now) {
-    now.require(TaskStep::pause);
-    return event;
-  });
+  const Task task = book.take(id, TaskStep::pause, event);
   return {own_task() == task.id ? task : await_worker(book, task)};
 }
 
@@ -125,10 +122,7 @@ StepResult cancel_task(const Workspace& workspace, std::string_view id, const st
   const TaskBook book(workspace);
   Json event{{"event", "cancelled"}};
   if (reason) event["reason"] = vetted("the reason", *reason);
-  const Task cancelled = book.update(id, [&](const Task& now) {
-    now.require(TaskStep::cancel);
-    return event;
-  });
+  const Task cancelled = book.take(id, TaskStep::cancel, event);
   const Task task = await_worker(book, cancelled);
   const FileLock step = book.lock_step(task, std::chrono::seconds(30));
   return {task, clean_up(book, workspace, task)};

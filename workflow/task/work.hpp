@@ -9,6 +9,7 @@
 #include "index/project.hpp"
 #include "workflow/brief/brief.hpp"
 #include "workflow/task/book.hpp"
+#include "workflow/task/overlap.hpp"
 
 namespace pmm {
 
@@ -25,8 +26,12 @@ struct StartRequest {
   std::optional<std::string> cause;  ///< Of the failures so far.
 };
 
+struct StartResult : StepResult {
+  Overlaps overlaps;  ///< With the other open tasks.
+};
+
 /// Begins an attempt, or picks up the one under way, making whatever is missing of its worktree.
-StepResult start_task(Project& project, std::string_view id, const StartRequest& request, BriefWriter write);
+StartResult start_task(Project& project, std::string_view id, const StartRequest& request, BriefWriter write);
 
 /// The fields for an event that may begin an attempt. Refuses a third attempt without a root cause.
 Json climb_ladder(const Task& task, const std::optional<std::string>& cause, std::string_view step);

@@ -181,6 +181,11 @@ Project open_worktree(const Project& project, const TaskPlace& place) {
   return {Workspace::at(place.worktree), std::move(options)};
 }
 
+void drop_worktree_caches(const Workspace& workspace) {
+  for (const Task& task : TaskBook(workspace).all().tasks)
+    if (task.place && has_worktree(*task.place)) Project(Workspace::at(task.place->worktree), {}).drop_caches();
+}
+
 TrialCheckout::TrialCheckout(const Workspace& workspace, const TaskPlace& place, const std::string& commit)
     : workspace_(workspace), folder_(place.worktree.parent_path() / "trial-merge") {
   make_room_for(folder_);

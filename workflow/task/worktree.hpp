@@ -22,6 +22,9 @@ Task prepare(const TaskBook& book, const Workspace& workspace, Task task, const 
 /// The task's worktree as a project, which no flag narrows.
 Project open_worktree(const Project& project, const TaskPlace& place);
 
+/// For when a cache has proved damaged, and may be one of theirs.
+void drop_worktree_caches(const Workspace& workspace);
+
 /// A throwaway checkout of a commit, beside the task's worktree. The next one removes what a kill left of it.
 class TrialCheckout {
  public:
