@@ -35,7 +35,7 @@ bool is_placeholder(std::string_view value) {
 bool is_name(std::string_view value) {
   static const RE2 kName(
       R"([A-Z]+\d{0,2}(?:_[A-Z0-9]{1,16})+|[A-Za-z_][\w.:]*(?:\(.*|\[.*[\]"']|\[|<.*>)|[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]+\d?)+)"
-      R"(|[a-z]+(?:_[a-z]+\d{0,2}){2,}|[\w.-]+(?:/[a-z_.-]+\d?)+/?|\d+-[a-z]+|v?\d+(?:[.-]\d+)+)"
+      R"(|[A-Z][A-Z0-9_]+=.+|[a-z]+(?:_[a-z]+\d{0,2}){2,}|[\w.-]+(?:/[a-z_.-]+\d?)+/?|\d+-[a-z]+|v?\d+(?:[.-]\d+)+)"
       R"(|(?i:(?:sha|md|aes|rsa|base|utf|pbkdf|argon|[hre]s|ed|oauth|u?int|[uif])-?\d+(?:i?d)?(?:-[a-z\d]+)*))");
   return RE2::FullMatch(value, kName);
 }

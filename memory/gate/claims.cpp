@@ -120,10 +120,10 @@ class Checker {
         if (subject->text == object->text || !subject->files.empty() ||
             std::any_of(claims_.begin(), claims_.end(), joins))
           continue;
-        const bool is_function = is_callable(graph_.symbol(subject->symbols.front()).kind);
-        if (object->files.empty() && !is_function) continue;
-        if (std::optional<Reason> reason =
-                find_link(object->files.empty() ? Relation::calls : Relation::defined_in, *subject, *object, 1))
+        const Relation relation = !object->files.empty()                                  ? Relation::defined_in
+                                  : is_type(graph_.symbol(subject->symbols.front()).kind) ? Relation::extends
+                                                                                          : Relation::calls;
+        if (std::optional<Reason> reason = find_link(relation, *subject, *object, 1))
           claims_.push_back({{subject->text, object->text}, std::move(*reason)});
       }
     }

@@ -31,9 +31,10 @@ constexpr float kOffSubject = 0.6F;
 // What follows from a description adds less to it than another statement would.
 constexpr float kConsequence = 0.6F;
 
-// The shares of weight that must be earned. Of the whole, which takes more if it is worded as a rule or a decision:
+// The shares of weight that must be earned. Of the whole, by its wording:
 constexpr float kEnough = 0.5F;
-constexpr float kEnoughForLesson = 0.72F;
+constexpr float kEnoughForInsider = 0.64F;
+constexpr float kEnoughForLesson = 0.7F;
 constexpr float kEnoughIfTerse = 0.44F;  // A manifest or a commit says things in fewer words than a sentence.
 // Of each clause, unless it is slight:
 constexpr float kTouchesClause = 0.2F;
@@ -45,7 +46,7 @@ constexpr PassageId kNearbyPassages = 12;
 
 // Weights, where a rare word has 1.
 constexpr float kLeastEarned = 1;
-constexpr float kUsualEarned = 2.5F;
+
 constexpr float kSlightClause = 1;
 constexpr float kSlightRest = 1.3F;
 
@@ -261,11 +262,11 @@ class Scale {
     const float claimed = tally(claimed_, candidate_.text).earned;
     rest = {rest.earned - claimed, rest.total - claimed};
     if (!claims_.empty() && rest.total - rest.earned <= kSlightRest) return true;
-    // A few common words meet by chance, and many rare ones do not.
-    const float enough = (is_lesson_ ? kEnoughForLesson
-                          : is_terse ? kEnoughIfTerse
-                                     : kEnough) -
-                         0.03F * std::min(rest.earned - kUsualEarned, 2.0F);
+    const float enough = is_lesson_                      ? kEnoughForLesson
+                         : speaks_as_insider(candidate_) ? kEnoughForInsider
+                         : is_terse                      ? kEnoughIfTerse
+                                                         : kEnough;
+    // A few common words meet by chance.
     return rest.share() >= enough && rest.earned * rest.share() >= kLeastEarned;
   }
 

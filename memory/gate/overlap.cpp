@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t kHits = 12;
 constexpr std::size_t kNoteBytes = 2000;
+constexpr float kLeastWords = 1.7F;  // More than a common subject.
 constexpr float kSimilar = 0.36F;
 constexpr float kSimilarForCorrection = 0.28F;
 
@@ -73,7 +74,7 @@ std::optional<Overlap> closest_note(const NoteIndex& notes, const Candidate& can
     // A long note may hold all of a short candidate and much else.
     const float similarity = std::max(std::sqrt(forward.share * backward.share), forward.share - kSimilar);
     const bool apart = names_other_code(candidate.keywords, note_terms) && names_other_code(keywords, candidate_terms);
-    const bool enough_words = forward.words >= 2.5F || similarity > 2 * kSimilar;
+    const bool enough_words = forward.words >= kLeastWords || similarity > 2 * kSimilar;
     const bool covers =
         !apart && enough_words && similarity >= (is_correction(candidate.text) ? kSimilarForCorrection : kSimilar);
     if (!closest || std::pair(covers, similarity) > std::pair(closest->covers, closest->similarity))

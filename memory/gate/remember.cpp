@@ -6,8 +6,8 @@
 #include "memory/gate/candidate.hpp"
 #include "memory/gate/judge.hpp"
 #include "memory/gate/state_file.hpp"
+#include "memory/init.hpp"
 #include "memory/places.hpp"
-#include "support/clock.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -124,8 +124,7 @@ class Writer {
     const fs::path file = vetted(project_, doc);
     const Document old({.doc = doc}, read_file(file).value_or(""));
     if (!old.problem.empty()) fail("cannot add to {}: {}", doc, old.problem);
-    const std::string source =
-        old.source.empty() ? fmt::format("# Current state\n\nLast verified: {:.10}\n", utc_timestamp()) : old.source;
+    const std::string source = old.source.empty() ? state_skeleton(project_, find_model(project_)) : old.source;
     const StateEdit edit =
         replaced ? with_entry_replaced(source, replaced->note.line, body_) : with_entry(source, request_.state, body_);
     if (replaced) result_.backup = keep_copy(project_, doc, source).native();

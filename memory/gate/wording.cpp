@@ -53,7 +53,7 @@ const RE2& strong_moment() {
       R"(\b(?:half\s?way|(?:almost|nearly|mostly) (?:done|finished|there|ready)|moving on|part\s?way|mid-?way|in the middle of \w+ing|work in progress|next up|next steps?|next session|left to do)"
       R"(|pick (?:it|this|that) (?:back )?up|(?:after|before) (?:lunch|standup|the weekend)|this (?:morning|afternoon|evening|session))"
       R"(|tonight|tomorrow|just now|(?:my|the current) (?:\w+ )?(?:branch|fork|checkout|working (?:tree|copy)|pr|patch|stash))"
-      R"(|i'll|i will|i haven't|i still|(?:green|passing|passes|pass|works|clean) (?:again|now)|now (?:pass(?:es)?|green))"
+      R"(|i'll|i will|(?:i |, )haven't|(?:is|are) down to \d+|i still|(?:green|passing|passes|pass|works|clean) (?:again|now)|now (?:pass(?:es)?|green))"
       R"(|(?:sorted|fixed|resolved|done|gone) now|(?:is|are) (?:now )?(?:green|red)|\d+ (?:of|out of) \d+ (?:\w+ )?(?:done|pass|fail))"
       R"(|(?:waiting (?:on|for)|awaiting|ready for|up for|in|needs) (?:\w+ ){0,3}(?:review(?:ers?)?|ci|approval|rebase|merge)\b)"
       R"(|not (?:\w+ ){1,2}yet|(?:\d+|two|three|four|five|few) (?:\w+ ){0,2}(?:left|to go|remain(?:ing)?)\b(?:[.,;]|$)|uncommitted)\b)"
@@ -140,7 +140,7 @@ std::optional<Reason> find_generic(const Candidate& candidate) {
   static const RE2 kAdvice(
       R"((?:^|[,.:;] |, (?:so|and) )(?:always|never|prefer|avoid|use|keep|write|don't|do not|make|remember|favou?r|validate|check|handle|close|add)"
       R"(|give|pin|run|set|put|name|be|test|measure|profile|document|follow|store|catch|wrap)\b)"
-      R"(|\b(?:should|must|you|ought|better|best|easier|harder|good|bad|important|helps?)\b|应该|应当|尽量|不要|避免|最好|记得|要|别)");
+      R"(|\b(?:should(?:n't)?|must|you|ought|better|best|easier|harder|good|bad|important|helps?)\b|应该|应当|尽量|不要|避免|最好|记得|要|别)");
   static const RE2 kUniversal(
       R"(\b(?:(?:good|best|bad) (?:practice|idea|habit)|in general|generally|rule of thumb|maintainab\w+|readab\w+)"
       R"(|(?:easy|easier|hard|harder) to (?:read|review|maintain|test|understand|debug|reason))"
@@ -171,9 +171,14 @@ bool states_lesson(std::string_view text) {
   return !find(prose_of(text), kPattern).empty();
 }
 
+bool speaks_as_insider(const Candidate& candidate) {
+  static const RE2 kPattern(R"(\b(?:our|us|their|here|can't|cannot)\b|我们|对方)");
+  return outside_words(candidate) > 0 || !find(prose_of(candidate.text), kPattern).empty();
+}
+
 bool is_correction(std::string_view text) {
   static const RE2 kPattern(
-      R"(\b(?:correction|update[d:]|actually|no longer|any ?more|now|after all|turns out|(?:raised|lowered|changed|moved|extended|reduced) (?:to|from)|also|too|as well)\b)"
+      R"(\b(?:correction|scratch that|used to|update[d:]|actually|no longer|any ?more|now|after all|turns out|(?:raised|lowered|changed|moved|extended|reduced) (?:to|from)|also|too|as well)\b)"
       R"(|更正|纠正|更新|其实|不再|改为|改成|现在|已经|也)");
   return !find(prose_of(text), kPattern).empty();
 }

@@ -16,6 +16,8 @@ std::optional<Reason> find_generic(const Candidate& candidate);
 
 /// Whether it gives an order or a decision, where a fact read off the repository would describe.
 bool states_lesson(std::string_view text);
+/// Whether it speaks as one who works here, or of someone outside.
+bool speaks_as_insider(const Candidate& candidate);
 /// Whether it says that something said before no longer holds.
 bool is_correction(std::string_view text);
 /// Whether it says that the repository's own words mislead, so that finding them again proves nothing.

@@ -46,8 +46,11 @@ Search::Search(const TextIndex& index, std::span<const Keyword> keywords) : inde
     }
     const auto same = [](const Match& a, const Match& b) { return a.passage == b.passage; };
     found.matches.erase(std::unique(found.matches.begin(), found.matches.end(), same), found.matches.end());
-    // A rare word for a common idea lies between the two.
-    const float spread = std::sqrt(static_cast<float>(own + 1) * static_cast<float>(found.matches.size() + 1));
+    // A rare word for a common idea lies between the two. A word of another language is as common as its translations.
+    const std::size_t idea = found.matches.size();
+    const std::size_t word =
+        keyword.form == Word::Form::ideographs ? std::max(own, idea / 3) : std::max(own, idea / 10);
+    const float spread = std::sqrt(static_cast<float>(word + 1) * static_cast<float>(idea + 1));
     found.rarity = std::min(1.0F, std::log((passages + 2) / spread) / std::log(passages / 2));
     found.weight = found.rarity * keyword.share * (keyword.level <= Register::everyday ? kPlainWeight : 1);
   }
