@@ -32,7 +32,7 @@ constexpr const char* kListed = "(`[^`]*`(,|/|、|，| |\\*|and|or|和)*)*";
 bool is_disowned_before(std::string_view before) {
   static const Wording wording(
       std::string("(\\b(removed|deleted|dropped|retired|replaced|replaces|supersedes|formerly|previously|former|"
-                  "(renamed|moved|migrated|extracted|split) from|renamed|used to be( called)?|there is no|no more|"
+                  "(renamed|moved|migrated|extracted|split) from|renamed|used to be( called)?|no|no more|"
                   "no longer (uses?|has|have|needs?))( the)?( old| legacy| unused| deprecated)?( \\w+:)?|"
                   "(删除|刪除|移除|废弃|弃用|取代|替代|原名|原为|旧的?)(了|字段|文件|函数|的)?)(:|：| |\\*|\\()*") +
       kListed + "`*$");

@@ -24,11 +24,12 @@ bool mirrors_a_format(std::string_view owner) {
   return false;
 }
 
-bool is_placeholder(const Mention& mention) {
+/// Whether a `file#Symbol` that never existed is there to show the form, as the argument of a command usually is.
+bool is_example(const Mention& mention) {
   const std::string path = lower(mention.path);
   const std::string_view stem = name_of(path).substr(0, name_of(path).find('.'));
   const std::string symbol = lower(last_part(mention.symbol));
-  return contains(path, "path/to") || is_one_of(stem, {"file", "filename", "path", "foo", "bar", "xxx", "test_file"}) ||
+  return mention.setting == Setting::command || contains(path, "path/to") || is_one_of(stem, {"file", "filename", "path", "foo", "bar", "xxx", "test_file"}) ||
          is_one_of(symbol, {"symbol", "line", "name", "foo", "bar", "test_name", "function_name", "functionname"});
 }
 
@@ -199,7 +200,7 @@ class SymbolJudge {
         verdict.fate->symbol = elsewhere.symbol->qualified;
       if (verdict.fate && verdict.fate->symbol.empty()) verdict.fate = Fate{verdict.fate->moment};
       verdict.link = meant;
-    } else if (!is_used && !is_placeholder(mention)) {
+    } else if (!is_used && !is_example(mention)) {
       judge_unexplained(verdict, meant, elsewhere);
     }
     return true;
@@ -212,8 +213,9 @@ class SymbolJudge {
       const auto has_folder = [&](const std::string& path) {
         return folder_of(path).empty() || snapshot_.find(folder_of(path));
       };
-      // With the whole history at hand, a path in a folder that is not here belongs to another project.
-      if (paths.empty() || (history_.limits().empty() && std::ranges::none_of(paths, has_folder))) return;
+      // With the whole history at hand, a file that was never here is another project's, unless all else fits.
+      const bool is_foreign = !contains(verdict.mention->text, "#") || std::ranges::none_of(paths, has_folder);
+      if (paths.empty() || (history_.limits().empty() && is_foreign)) return;
       meant.file = paths.back();
     }
     if (mark_stale(verdict, std::move(meant), std::nullopt, true) && elsewhere.holds() && elsewhere.symbol &&

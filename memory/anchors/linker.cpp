@@ -144,9 +144,9 @@ const std::optional<Linker::Rooting>& Linker::rooting_of(std::uint32_t block) {
     return std::tuple(candidate.second, cut.empty(), folder == home_of(doc_), -std::ssize(folder));
   };
   const auto best = std::ranges::max_element(votes, {}, merit);
-  // A few common names prove nothing about a tree whose top is not the folder's own name.
+  // One or two common names prove nothing about a large tree.
   const std::size_t counted = std::min<std::size_t>(entries.size(), 200);
-  if (best != votes.end() && best->second * (best->first.second.empty() ? 5 : 3) >= counted)
+  if (best != votes.end() && (best->second >= 3 || best->second * (best->first.second.empty() ? 5 : 3) >= counted))
     known->second = Rooting{std::string(best->first.first), std::string(best->first.second)};
   return known->second;
 }
