@@ -81,10 +81,10 @@ bool read_path(std::string_view text, Mention& mention) {
 
 /// Reads `file#Symbol`, `file::Symbol`, `file:Symbol()`, `file:88` and `file#L88`.
 bool read_joined(std::string_view text, Mention& mention) {
-  const std::size_t mark = text.find_first_of("#:");
+  const std::size_t mark = std::min(text.find_first_of("#:"), text.find("："));
   if (mark == npos || !has_file_extension(text.substr(0, mark))) return false;
   std::string_view rest = text.substr(mark);
-  skip(rest, {"::", ":", "#"});
+  skip(rest, {"::", ":", "#", "："});
   Mention joined = mention;
   if (!read_path(text.substr(0, mark), joined)) return false;
 
@@ -153,6 +153,8 @@ std::string_view qualifier_of(std::string_view symbol) {
 std::vector<Mention> read_token(std::string_view token, Setting setting) {
   if (token.size() < 2 || token.size() > kMaxToken || contains(token, "://")) return {};
   Mention mention{.text = std::string(token), .setting = setting};
+  for (const std::string_view stop : {"，", "。", "；", "：", "、"})
+    if (token.ends_with(stop)) token.remove_suffix(stop.size());
   if (token.find('{') < token.find('(')) return read_brace_list(token, mention);
   if (!read_joined(token, mention)) {
     read_symbol(token, mention);

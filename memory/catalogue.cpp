@@ -7,6 +7,7 @@
 #include "memory/anchors/reading.hpp"
 #include "memory/documents.hpp"
 #include "memory/places.hpp"
+#include "query/purpose.hpp"
 #include "support/bytes.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -36,6 +37,12 @@ std::string record_key(char record, const DocumentFile& found) {
 
 bool is_markdown(std::string_view path) { return is_one_of(lower(extension_of(path)), {".md", ".markdown", ".mdc"}); }
 bool is_rule(std::string_view path) { return path.starts_with(".claude/rules/") || contains(path, "/.claude/rules/"); }
+
+/// Vendored code and test data bring instructions that are about other projects.
+bool is_borrowed(std::string_view path) {
+  const auto holds_data = [](std::string_view folder) { return is_one_of(folder, {"fixtures", "__fixtures__", "testdata"}); };
+  return purpose_of(path) == Purpose::foreign || std::ranges::any_of(split(path, '/'), holds_data);
+}
 
 Digest digest_of(const Document& document, const anchors::Reading& reading) {
   Digest digest{.stamp = document.stamp,
@@ -186,7 +193,7 @@ class Catalogue {
     if (tree_ != nullptr) {
       for (const TreeFile& file : tree_->files())
         if (file.path.ends_with(".md") && !home_of(file.path).empty() &&
-            (is_constitution_name(name_of(file.path)) || is_rule(file.path)))
+            (is_constitution_name(name_of(file.path)) || is_rule(file.path)) && !is_borrowed(file.path))
           nested.emplace_back(file.path);
     }
     if (nested.empty() && tree_ != nullptr) return;

@@ -36,7 +36,10 @@ rules::Gate commit_gate(anchors::Snapshot& snapshot, anchors::History& history, 
     return !document.personal && snapshot.find(document.doc) &&
            snapshot.project().tree().repository_of(document.doc) == folder_of(repository.prefix());
   };
-  return {read_earlier, [&](Moment moment) { return moment == history.now(); }, is_tracked};
+  // What a merge brings was judged when it was first committed.
+  const std::optional<Checkout> checkout = Checkout::at(repository.folder());
+  const bool merging = checkout && fs::exists(checkout->git_folder / "MERGE_HEAD");
+  return {read_earlier, [&history, merging](Moment moment) { return moment == history.now() && !merging; }, is_tracked};
 }
 
 rules::Gate branch_gate(anchors::History& history, const Repository& repository, const std::string& base) {

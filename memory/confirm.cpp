@@ -62,6 +62,14 @@ std::set<std::uint32_t> starts_of_changed(anchors::Snapshot& snapshot, const Doc
   return starts;
 }
 
+/// A list item goes with the items below it.
+std::uint32_t end_of_nested(const Document& document, std::uint32_t end_line) {
+  const auto own = std::ranges::find(document.blocks, end_line, &Block::end_line);
+  if (own == document.blocks.end() || own->form != Block::Form::item) return end_line;
+  const auto is_outside = [&](const Block& block) { return block.form == Block::Form::heading || block.level <= own->level; };
+  return std::find_if(own + 1, document.blocks.end(), is_outside)[-1].end_line;
+}
+
 /// Removes whole lines, and a blank line that would be left beside another.
 std::string without_lines(std::string_view text, std::uint32_t line, std::uint32_t end_line) {
   const std::vector<std::string_view> lines = lines_of(without_bom(text));
@@ -124,7 +132,8 @@ Forgotten forget(Project& project, std::string_view doc, std::uint32_t line) {
   if (!document.problem.empty()) fail("cannot keep a copy of {}: {}", document.doc, document.problem);
   if (document.role != DocumentRole::memory) {
     if (line == 0) fail("{0} holds many notes: name one, as in `pmm forget {0}:12`", document.doc);
-    const Note note = note_at(document, line);
+    Note note = note_at(document, line);
+    note.end_line = end_of_nested(document, note.end_line);
     Forgotten forgotten{fmt::format("{}:{}", document.doc, note.line),
                         keep_copy(project, document.doc, document.source)};
     replace_file(document.file, without_lines(document.source, note.line, note.end_line));

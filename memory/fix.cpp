@@ -99,7 +99,7 @@ std::optional<std::string> respell_line_number(anchors::History& history, const 
   if (symbol->kind == Kind::file || symbol->kind == Kind::module) return std::nullopt;
 
   const std::string text =
-      mention.text.substr(0, mention.text.find_first_of(":#")) + "#" + source.outline().qualified(*symbol);
+      mention.path + "#" + source.outline().qualified(*symbol);
   const std::vector<Mention> respelled = read_token(text, Setting::code);
   const bool holds = respelled.size() == 1 && verdict.linker->link(respelled[0]).is_watched();
   return holds ? std::optional(text) : std::nullopt;

@@ -118,26 +118,28 @@ void judge_changes(History& history, std::span<Verdict> verdicts, bool record) {
   const Baselines baselines = Baselines::read(history.snapshot());
 
   std::vector<Question> questions;
-  std::vector<Baseline> sightings;
-  std::vector<Defined> sighted;
   for (std::size_t at = 0; at < watched.size(); ++at) {
     Verdict& verdict = *watched[at];
     verdict.code = codes[at];
     const std::vector<Hash> accepted = baselines.accepted(verdict.passage->note, verdict.mention->symbol);
-    const Moment written = accepted.empty() ? moment_of_writing(history, verdict) : 0;
     if (!accepted.empty()) {
       verdict.baseline = std::ranges::count(accepted, codes[at]) > 0 ? codes[at] : accepted.back();
-    } else if (written < history.now()) {
+    } else if (const Moment written = moment_of_writing(history, verdict); written < history.now()) {
       questions.push_back({&verdict, versions_at(history, verdict.link.file, written)});
-    } else if (record) {
-      sightings.push_back({verdict.document->doc, verdict.mention->symbol, verdict.passage->note, codes[at]});
-      sighted.push_back(symbols[at]);
     }
   }
   take_baselines_from_history(history, questions);
+
+  std::vector<Baseline> sightings;
+  std::vector<Defined> sighted;
+  for (std::size_t at = 0; at < watched.size(); ++at) {
+    Verdict& verdict = *watched[at];
+    verdict.changed = verdict.baseline != 0 && verdict.code != 0 && verdict.baseline != verdict.code;
+    if (verdict.baseline != 0 || verdict.code == 0 || !record) continue;
+    sightings.push_back({verdict.document->doc, verdict.mention->symbol, verdict.passage->note, verdict.code});
+    sighted.push_back(symbols[at]);
+  }
   if (!sightings.empty()) record_first_sightings(history.snapshot(), sightings, sighted);
-  for (Verdict* verdict : watched)
-    verdict->changed = verdict->baseline != 0 && verdict->code != 0 && verdict->baseline != verdict->code;
 }
 
 }  // namespace pmm::anchors

@@ -157,9 +157,9 @@ class SymbolJudge {
     const std::optional<Fate> fate = best->in_sql ? Fate{best->revision->moment}
                                                   : fate_of_symbol(history_, *best->revision, best->defined.qualified);
     if (!fate || (!fate->symbol.empty() && answers_to(mention.symbol, {fate->file, fate->symbol}))) return false;
-    const bool surely_renamed = fate->certain && claim != Claim::faint;
+    const bool surely_renamed = fate->certain && (claim != Claim::faint || is_plain_word(mention));
     if (!surely_renamed && lives_on(mention, *best, *fate)) return false;
-    return mark_stale(verdict, link_to(best->defined), fate, claim != Claim::faint);
+    return mark_stale(verdict, link_to(best->defined), fate, surely_renamed || claim != Claim::faint);
   }
 
   /// A baseline shows that the name was an anchor, though it was never committed.

@@ -85,6 +85,16 @@ TEST_CASE("old rot, personal notes and logs only warn", "[notes]") {
   CHECK(contains(passed.err, "DECISIONS.md:2: warning"));
 }
 
+TEST_CASE("a merge is not blamed for the rot that it brings", "[notes]") {
+  const HookedShop repo;
+  repo.git({"checkout", "-qb", "side"});
+  repo.break_anchor();
+  try_commit(repo, {"-a", "--no-verify"});
+  repo.git({"checkout", "-q", "main"});
+  repo.git({"merge", "--no-ff", "--no-commit", "side"});
+  CHECK(try_commit(repo).ok());
+}
+
 TEST_CASE("a commit may not add a secret or outgrow the limit, even the first", "[notes]") {
   const Repo repo;
   repo.pmm({"init"});

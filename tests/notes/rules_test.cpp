@@ -85,6 +85,9 @@ TEST_CASE("a memory whose code is gone stays until it is forgotten, and leaves a
   CHECK(repo.pmm({"forget", "CLAUDE.md"}).status == 2);
   CHECK(repo.pmm({"forget", "CLAUDE.md:4"}).ok());
   CHECK(repo.read("CLAUDE.md") == "One.\r\n\r\nThree.");
+  repo.write("CLAUDE.md", "- One\n  - and a half\n- Two\n");
+  CHECK(repo.pmm({"forget", "CLAUDE.md:1"}).ok());
+  CHECK(repo.read("CLAUDE.md") == "- Two\n");
 }
 
 TEST_CASE("a repository cannot make pmm read outside it", "[notes]") {

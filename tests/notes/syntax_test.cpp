@@ -36,6 +36,7 @@ TEST_CASE("each spelling reads as a path, a symbol or both", "[notes]") {
   CHECK(readings("See shop/cart.py, [this](docs/a%20b.md#top) and @docs/style.md.") ==
         Words{"shop/cart.py|", "docs/a b.md|top", "docs/style.md|"});
   CHECK(readings("先看shop/cart.py，再调用`Cart.total（）`。") == Words{"shop/cart.py|", "|Cart.total"});
+  CHECK(readings("`cart.go：Total()` `Cart::total。`") == Words{"cart.go|Total", "|Cart.total"});
   CHECK(readings("`文档/说明 书.md`").at(0) == "文档/说明 书.md|");
 }
 
