@@ -27,6 +27,7 @@ bool is_placeholder(std::string_view value) {
       R"(|(?:op|vault|keychain|env|file|arn|ssm):.*|(?:https?://|~/|\.\.?/|/[a-z]+/).*)"
       R"(|(?i:.*(?:your[-_]|your(?:strong|pass|secret)|placeholder|redacted|changeme|change[-_]me|dummy|[-_]here\b).*))"
       R"(|(?i:(?:my|the|a|some|test|fake|example)?[-_]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[-_]?)?key)))"
+      R"(|(?i:[a-z_-]*[_-](?:password|secret)(?:[_-][a-z_-]*)?))"
       R"(|(?i:true|false|null|none|nil|required|optional|string|test|example|postgres|root|admin|guest|user))");
   return RE2::FullMatch(value, kPlaceholder);
 }

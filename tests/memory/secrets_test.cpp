@@ -75,6 +75,7 @@ TEST_CASE("talk of secrets is not a secret", "[secrets][gate]") {
            "Fixed in 3419113b48e034fdcf8fa6bd3be3da7b3d0d758f",
            "密码长度至少 12 位，令牌 30 分钟过期",
            "password: [secret]",
+           "postgresql://app:dev_password_change_in_production@localhost/app",
            "APP_PASS=your_password APP_AUTH=token1,token2 make run",
            "**Password handling** comes first",
            "length.password = password_utf16_units",
