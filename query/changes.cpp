@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "grammars/source.hpp"
 #include "query/sources.hpp"
@@ -112,6 +113,7 @@ class Version {
         own_[symbol.parent].append(outline.name(symbol)) += '\n';
       by_name_[outline.qualified(symbol)].push_back(index);
     }
+    lines_.insert(lines.begin(), lines.end());
     const std::vector<bool> imports = import_lines({lines.begin(), lines.end()});
     for (std::size_t line = 1; line <= lines.size(); ++line)
       if (!lines[line - 1].empty())
@@ -122,6 +124,11 @@ class Version {
   std::string qualified(std::uint32_t index) const { return outline_.qualified(symbol(index)); }
   std::uint32_t size() const { return static_cast<std::uint32_t>(own_.size()); }
   const std::string& own(std::uint32_t index) const { return own_[index]; }
+  std::string_view heading(std::uint32_t index) const {
+    return std::string_view(own_[index]).substr(0, own_[index].find('\n'));
+  }
+  bool has_line(std::string_view line) const { return lines_.contains(line); }
+  bool has_errors() const { return outline_.error_line != 0; }
   const std::string& imports() const { return imports_; }
   std::span<const std::uint32_t> named(const std::string& qualified) const {
     const auto found = by_name_.find(qualified);
@@ -132,6 +139,7 @@ class Version {
   const Outline& outline_;
   std::vector<std::string> own_;
   std::string imports_;
+  std::set<std::string, std::less<>> lines_;
   std::map<std::string, std::vector<std::uint32_t>> by_name_;
 };
 
@@ -157,6 +165,8 @@ std::vector<Change> compare(const std::string& path, FileId file, const Version&
   for (std::uint32_t index = 1; index < before.size(); ++index) {
     const Symbol& symbol = before.symbol(index);
     if (!now.named(before.qualified(index)).empty()) continue;
+    // A syntax error can hide a definition that is still there.
+    if ((before.has_errors() || now.has_errors()) && now.has_line(before.heading(index))) continue;
     if (!symbol.is(Symbol::local))
       changes.push_back({Change::Type::deleted, path, before.qualified(index), symbol.kind, symbol.line});
     // Its callers may now reach an inherited one.

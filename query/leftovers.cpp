@@ -8,6 +8,7 @@
 #include "grammars/languages.hpp"
 
 #include "query/changes.hpp"
+#include "query/lookup.hpp"
 #include "query/purpose.hpp"
 #include "query/sources.hpp"
 #include "support/parallel.hpp"
@@ -44,7 +45,8 @@ std::multimap<std::string_view, Gone> gone_by_name(const std::vector<Change>& ch
     const std::string_view name = symbol.empty() ? stem_of(change.path) : symbol.substr(symbol.rfind('.') + 1);
     const std::string_view outer = symbol.substr(0, symbol.size() > name.size() ? symbol.size() - name.size() - 1 : 0);
     const bool member = change.kind == Kind::method || change.kind == Kind::field || change.kind == Kind::constant;
-    if (change.kind == Kind::constructor || (member && deleted.contains(fmt::format("{}#{}", change.path, outer))))
+    if (change.kind == Kind::constructor || name.starts_with("__") ||
+        (member && deleted.contains(fmt::format("{}#{}", change.path, outer))))
       continue;
     gone.emplace(name, Gone{&change, name, member ? outer.substr(outer.rfind('.') + 1) : ""});
   }
@@ -96,6 +98,23 @@ class Reader {
              const bool constructs = graph_.symbol(edge.to).kind == Kind::constructor;
              return graph_.name(edge.to) == name || (constructs && has_word(graph_.qualified(edge.to), name));
            });
+  }
+
+  /// Whether this file defines, imports or uses something else that goes by the bare name, such as its successor.
+  bool has_namesake(const Gone& gone) const {
+    for (const SymbolId id : graph_.named(gone.name)) {
+      if (graph_.outline(id.file).symbols[graph_.symbol(id).parent].kind > Kind::module) continue;
+      const std::vector<FileId> users = graph_.users(id);
+      const std::string_view module = module_name(graph_.path(id.file));
+      if (id.file == file_ || std::count(users.begin(), users.end(), file_) > 0 ||
+          (module != module_name(gone.change->path) && imports_word(module)))
+        return true;
+    }
+    const std::span<const Edge> edges = graph_.edges_from(file_);
+    return std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
+      return edge.kind == EdgeKind::import && module_name(graph_.path(edge.to.file)) == gone.name &&
+             graph_.path(edge.to.file) != gone.change->path;
+    });
   }
 
   /// Whether the enclosing function has a parameter or a variable of that name.
@@ -169,9 +188,7 @@ class Reader {
       return imports_word(*receiver) && imports_word(module) ? Verdict::possible : Verdict::unrelated;
     }
     if (!is_type(gone.change->kind) && is_shadowed(gone.name, line)) return Verdict::unrelated;
-    for (const SymbolId id : graph_.named(gone.name))
-      if (id.file == file_ && graph_.outline(file_).symbols[graph_.symbol(id).parent].kind <= Kind::module)
-        return Verdict::unrelated;
+    if (has_namesake(gone)) return Verdict::unrelated;
     if (!sees(gone)) return imports_word(gone.name) ? Verdict::possible : Verdict::unrelated;
     const std::string_view after = trim(text_.substr(offset + gone.name.size(), 4));
     const bool is_label = (after.starts_with(':') && !after.starts_with("::") && !is_type(gone.change->kind)) ||
@@ -186,6 +203,8 @@ class Reader {
           (has_word(graph_.path(edge.to.file), gone.name) || graph_.name(edge.to) == gone.name))
         return Verdict::unrelated;
     const std::string_view folder = folder_of(gone.change->path);
+    if (!files_below(graph_, join_path(folder, gone.name).value_or("")).empty())
+      return Verdict::unrelated;  // Now a package.
     const bool named_in_full = folder == folder_of(graph_.path(file_)) || has_word(lines_[line - 1], name_of(folder));
     return named_in_full ? Verdict::certain : Verdict::possible;
   }
