@@ -25,6 +25,9 @@ std::string_view module_name(std::string_view path) {
   return by_folder ? name_of(folder_of(path)) : stem_of(path);
 }
 
+/// The folder that a module becomes when it is split up, under the same name.
+std::string_view as_package(std::string_view path) { return path.substr(0, path.size() - extension_of(path).size()); }
+
 struct Gone {
   const Change* change = nullptr;
   std::string_view name;
@@ -35,7 +38,7 @@ struct Gone {
 std::multimap<std::string_view, Gone> gone_by_name(const std::vector<Change>& changes) {
   std::set<std::string> deleted;
   for (const Change& change : changes)
-    if (change.type == Change::Type::deleted) deleted.insert(change.spelling());
+    if (change.type == Change::Type::deleted && is_type(change.kind)) deleted.insert(change.spelling());
   std::multimap<std::string_view, Gone> gone;
   for (const Change& change : changes) {
     if (change.type != Change::Type::deleted || language_of(change.path).empty() || contains(change.symbol, " ") ||
@@ -46,7 +49,7 @@ std::multimap<std::string_view, Gone> gone_by_name(const std::vector<Change>& ch
     const std::string_view outer = symbol.substr(0, symbol.size() > name.size() ? symbol.size() - name.size() - 1 : 0);
     const bool member = change.kind == Kind::method || change.kind == Kind::field || change.kind == Kind::constant;
     if (change.kind == Kind::constructor || name.starts_with("__") ||
-        (member && deleted.contains(fmt::format("{}#{}", change.path, outer))))
+        deleted.contains(fmt::format("{}#{}", change.path, outer)))
       continue;
     gone.emplace(name, Gone{&change, name, member ? outer.substr(outer.rfind('.') + 1) : ""});
   }
@@ -107,7 +110,8 @@ class Reader {
       const std::vector<FileId> users = graph_.users(id);
       const std::string_view module = module_name(graph_.path(id.file));
       if (id.file == file_ || std::count(users.begin(), users.end(), file_) > 0 ||
-          (module != module_name(gone.change->path) && imports_word(module)))
+          (module != module_name(gone.change->path) && imports_word(module)) ||
+          is_within(graph_.path(id.file), as_package(gone.change->path)))
         return true;
     }
     const std::span<const Edge> edges = graph_.edges_from(file_);
@@ -203,8 +207,7 @@ class Reader {
           (has_word(graph_.path(edge.to.file), gone.name) || graph_.name(edge.to) == gone.name))
         return Verdict::unrelated;
     const std::string_view folder = folder_of(gone.change->path);
-    if (!files_below(graph_, join_path(folder, gone.name).value_or("")).empty())
-      return Verdict::unrelated;  // Now a package.
+    if (!files_below(graph_, as_package(gone.change->path)).empty()) return Verdict::unrelated;
     const bool named_in_full = folder == folder_of(graph_.path(file_)) || has_word(lines_[line - 1], name_of(folder));
     return named_in_full ? Verdict::certain : Verdict::possible;
   }

@@ -19,7 +19,8 @@ Purpose folder_purpose(std::string_view name, bool at_top) {
       (at_top && is_one_of(folder, {"deps", "external", "extern", "dist"})))
     return Purpose::foreign;
   if (is_one_of(folder, {"test", "tests", "__tests__", "__mocks__", "testdata", "testutil", "selftests", "e2e"}) ||
-      ends_with_any(name, {"Test", "Tests"}) || (at_top && is_one_of(folder, {"spec", "specs", "testing"})))
+      ends_with_any(name, {"Test", "Tests", "-tests", "_tests"}) || folder.starts_with("test-") ||
+      folder.starts_with("test_") || (at_top && is_one_of(folder, {"spec", "specs", "testing"})))
     return Purpose::test;
   // A Java package is often called `example`, so the singular counts only at the top.
   if (is_one_of(folder, {"examples", "benches", "benchmarks", "docs", "migrations"}) ||
