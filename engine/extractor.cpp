@@ -248,7 +248,7 @@ ExprId Extractor::call_with(ExprId callee, Node at, const Exprs& arguments, Op o
 
 ExprId Extractor::refer(ExprId expr, Node at) {
   const Op op = facts_[expr].op;
-  if (op == Op::name || op == Op::member || op == Op::def || op == Op::fallback)
+  if (op == Op::name || op == Op::member || op == Op::extended || op == Op::def || op == Op::fallback)
     use(EdgeKind::reference, expr, at, outline_.symbols[frames_.back().symbol].tag);
   return expr;
 }

@@ -106,6 +106,11 @@ class Extractor {
   /// A value of such a type: a literal.
   ExprId literal(std::string_view type) { return instance(builtin(type)); }
   ExprId member(ExprId object, std::string_view text, Space space = Space::value);
+  /// The same, or else an extension that is in scope here.
+  ExprId extended_member(ExprId object, std::string_view text, Space space = Space::value) {
+    const ExprId plain = member(object, text, space);
+    return plain == ExprId::unknown ? plain : make(Op::extended, plain, scope());
+  }
   ExprId module(std::string_view specifier);
   /// `a.b.C` from the family's root; the empty name is the root.
   ExprId package(std::string_view dotted);
@@ -119,6 +124,7 @@ class Extractor {
   ExprId super() { return enclosing_type() == DefId::file ? ExprId::unknown : make(Op::super, enclosing_type()); }
   ExprId instance(ExprId type) { return derive(Op::instance, type); }
   ExprId type_of(ExprId value) { return derive(Op::type_of, value); }
+  ExprId narrow(ExprId value, ExprId type) { return type == ExprId::unknown ? value : make(Op::narrow, value, type); }
   ExprId pointer(ExprId target) { return derive(Op::pointer, target); }
   ExprId read_only(ExprId target) { return derive(Op::read_only, target); }
   ExprId unwrap(ExprId value, std::string_view method) { return derive(Op::unwrap, value, intern(method)); }
@@ -132,6 +138,7 @@ class Extractor {
   ExprId fallback(ExprId first, ExprId second);
   ExprId operation(ExprId left, ExprId right, std::string_view method = {});
   ExprId signature(ExprId result, const Exprs& parameters) { return make(Op::signature, result, list(parameters)); }
+  ExprId signature_of(ExprId value) { return derive(Op::callable, value); }
   /// A function literal of which only the number of parameters is known. Leave it out if that is open too.
   ExprId lambda_shape(std::size_t parameters = kAnyCount) { return make(Op::lambda, 0, parameters); }
   ListId list(std::span<const ExprId> items);
@@ -189,6 +196,8 @@ class Extractor {
   /// A parameter without a type takes that of `wanted`'s, which is normally `expected(node)`.
   [[nodiscard]] Scope enter_lambda(ExprId wanted);
   ExprId lambda();
+  /// The same for a literal that does not list its parameters.
+  ExprId open_lambda() { return make(Op::lambda, either(functions_.back().results), kAnyCount); }
   /// Of the function being visited, so far.
   Exprs parameter_types() const { return functions_.back().parameters; }
   void returns(ExprId value);

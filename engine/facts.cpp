@@ -42,6 +42,7 @@ class Digests {
       case Op::def:
       case Op::self:
       case Op::super: return identity(DefId(expr.a));
+      case Op::extended: return combine(of(ExprId(expr.a)), identity(DefId(expr.b)));
       case Op::module: return hash_of(facts_.texts[expr.a]);
       case Op::package: return facts_[NameId(expr.a)];
       case Op::member:
@@ -55,12 +56,14 @@ class Digests {
       case Op::either:
       case Op::signature: return combine(of(ExprId(expr.a)), of(ListId(expr.b)));
       case Op::operation: return combine(facts_[NameId(expr.a)], of(ListId(expr.b)));
+      case Op::narrow:
       case Op::fallback: return combine(of(ExprId(expr.a)), of(ExprId(expr.b)));
       case Op::instance:
       case Op::type_of:
       case Op::pointer:
       case Op::read_only:
       case Op::part:
+      case Op::callable:
       case Op::lambda:
       case Op::expected:
       case Op::parameter: return combine(of(ExprId(expr.a)), expr.b);

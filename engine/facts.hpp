@@ -37,6 +37,7 @@ enum class Op : std::uint8_t {
   name,       ///< Name a, looked up from scope b outwards.
   def,        ///< Definition a.
   member,     ///< Name b of expression a.
+  extended,   ///< Member expression a, or what scope b offers under its name with a suitable `Def::has_receiver`.
   module,     ///< What the language's module rules make of text a.
   package,    ///< The package whose key is name a. Name b is its last part.
   self,       ///< The current instance of type or extension a.
@@ -46,6 +47,7 @@ enum class Op : std::uint8_t {
   apply,      ///< Expression a with the type arguments in list b.
   instance,   ///< A value of type a.
   type_of,    ///< The type of value a.
+  narrow,     ///< Value a, now known to be of type b too.
   pointer,    ///< A pointer to, or an array of, the type or value a.
   read_only,  ///< The type or value a, through which only read-only methods can be called.
   unwrap,     ///< What a points to, or else the result of its method b, or else a itself.
@@ -56,6 +58,7 @@ enum class Op : std::uint8_t {
   fallback,   ///< Expression a if anything is known of it, or else b.
   operation,  ///< Arithmetic on the two expressions of list b, which a class on the left may define as method a.
   signature,  ///< The type of functions that return type a and take the types in list b.
+  callable,   ///< The signature of value a, if it can be called.
   lambda,     ///< A function literal that returns expression a and has b parameters.
   expected,   ///< A value of the type that call a wants for argument b.
   parameter,  ///< Parameter b of function a.
@@ -87,6 +90,9 @@ struct Def {
     has_private_members = 512,
     takes_self = 1024,  ///< Called through its type, its first argument is the receiver.
     read_only = 2048,   ///< A method that leaves its receiver unchanged, where overloads can differ in that alone.
+    /// A function or property that extends the type of its first base, an instance whose members are thus in scope.
+    has_receiver = 4096,
+    decorated = 8192,  ///< A function that something else may have replaced, with members of its own.
   };
 
   Key key = 0;
@@ -176,6 +182,8 @@ constexpr Key extension_key(Hash type_name) { return combine(2, type_name); }
 /// The key of the members with this name that are sought without their type: see `Language`.
 constexpr Key loose_member_key(Hash name) { return combine(3, name); }
 
+/// The key of a file that is a member of another file's module, without that one saying so.
+constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(7, parent_file), name); }
 /// The key of the files whose home is this package.
 constexpr Key residents_key(Key package) { return combine(4, package); }
 

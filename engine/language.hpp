@@ -72,6 +72,10 @@ struct Language {
   std::vector<std::string_view> implicit_packages;
   /// Inside a type, a bare name can mean one of its members.
   bool implicit_self = false;
+  /// A bare name can mean an extension of any enclosing receiver: see `Def::has_receiver`.
+  bool implicit_receivers = false;
+  /// A module has the files that are under its `submodule_key` as members.
+  bool submodules = false;
   /// A method and a field may share a name, so a call sees only methods.
   bool methods_apart = false;
 

@@ -95,9 +95,9 @@ class Linker {
     const Value* callee = evaluator_.callee_of(unit_, call);
     const Expr& named = facts_[ExprId(call.a)];
     // What a call returned or a variable was given may be one function of several.
-    const bool is_direct = named.op == Op::name || named.op == Op::member || named.op == Op::def ||
-                           named.op == Op::apply || named.op == Op::fallback || named.op == Op::type_of ||
-                           named.op == Op::module;
+    const bool is_direct = named.op == Op::name || named.op == Op::member || named.op == Op::extended ||
+                           named.op == Op::def || named.op == Op::apply || named.op == Op::fallback ||
+                           named.op == Op::type_of || named.op == Op::module;
     if (!is_direct) return;
     const Ref holder = callee->origin && callee->origin->kind >= Kind::field ? callee->origin : Ref();
     const bool is_known = callee->sort == Sort::function || callee->sort == Sort::type ||

@@ -40,6 +40,8 @@ class Project {
   const ProjectOptions& options() const { return options_; }
 
   const Settings& settings();
+  /// Instead of the project's own `.pmm.toml`. Only before `tree`.
+  void use_settings(Settings settings) { settings_ = std::move(settings); }
   const Tree& tree();
   const Graph& graph();
   /// A cache of its own for what a higher layer derives, such as `history` or `text`.

@@ -61,7 +61,8 @@ std::vector<Input> inputs_of(const Tree& tree) {
   for (const TreeFile& file : tree.files()) {
     if (file.stamp == 0) continue;
     inputs.push_back({file.path, file.stamp, file.size});
-    if (endings.insert(extension_of(file.path)).second) families.insert(language_for(file.path)->family);
+    if (endings.insert(extension_of(file.path)).second)
+      families.insert({language_for(file.path)->family, language_for(file.path)->name});
   }
   const auto preludes = static_cast<std::ptrdiff_t>(inputs.size());
   for (const std::string_view family : families)

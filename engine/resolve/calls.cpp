@@ -64,6 +64,8 @@ const Value* Evaluator::call(Unit& unit, const Value* callee, std::span<const Ex
       return substitute(result, bindings);
     }
     default: {
+      // Such a language calls a property of another only to get it.
+      if (unit.language->methods_apart && callee->origin && callee->origin->kind >= Kind::field) return callee;
       const Value* signature = signature_of(callee);
       return signature != nullptr && !signature->arguments.empty() ? signature->arguments[0] : &kUnknown;
     }

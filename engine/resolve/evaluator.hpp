@@ -87,11 +87,21 @@ class Evaluator {
   bool extends(Ref extension, const Value* type);
   std::vector<const Value*> bases_of(Ref type);
 
+  // receivers.cpp
+  const Value* extended_member(Unit& unit, const Expr& expr);
+  const Value* with_implicit_receiver(Ref scope, const Value* named, Hash name, Space space);
+  /// Null if no extension in scope suits the object. `rivals` are the other functions that the call may mean.
+  const Value* extension_for(Ref scope, const Value* object, Hash name, Space space, Members rivals);
+  Members extensions_in_scope(Ref scope, Hash name, Space space);
+  const Value* receiver_of(Ref extension);
+
   // types.cpp
+  const Value* narrow(const Value* value, const Value* type);
   const Value* make(Value value);
   const Value* with_arguments(Value value, Values arguments);
   const Value* apply(const Value* generic, Values arguments);
   const Value* pointer_to(const Value* target, int levels);
+  const Value* as_receiver(const Value* self, const Bindings& bindings);
   const Value* substitute(const Value* value, const Bindings& bindings);
   void unify(const Value* pattern, const Value* actual, Bindings& bindings);
   void bind_generics(Ref generic, Values arguments, Bindings& bindings);
@@ -114,6 +124,8 @@ class Evaluator {
   // overloads.cpp
   std::optional<Positions> match(Unit& unit, const Value* function, Ref target, std::span<const ExprId> arguments);
   int cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct);
+  /// Unset if the extension does not apply to the object.
+  std::optional<int> receiver_cost(const Language& language, const Value* object, Ref extension);
   int named_cost(const Language& language, const Value* argument, const Value* parameter);
   int callable_cost(const Value* argument, const Value* parameter);
 

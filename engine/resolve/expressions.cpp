@@ -30,6 +30,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
       return denote(unit, Refs(&defined, 1), Space::value);
     }
     case Op::member: return member(unit, operand(), facts[NameId(expr.b)], expr.space);
+    case Op::extended: return extended_member(unit, expr);
     case Op::module: return module(unit, facts.texts[expr.a]);
     case Op::package:
       return make({.sort = Sort::outside, .name = facts[NameId(expr.b)], .package = facts[NameId(expr.a)]});
@@ -51,6 +52,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
       type.origin = {};
       return make(type);
     }
+    case Op::narrow: return narrow(operand(), instance_of(evaluate(unit, ExprId(expr.b))));
     case Op::pointer: return pointer_to(operand(), 1);
     case Op::read_only: {
       Value value = *operand();
@@ -64,7 +66,8 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
     case Op::either: return either(evaluate_all(unit, ListId(expr.b)));
     case Op::fallback: {
       const Value* first = operand();
-      if (first->is_known() || first->is_typed || (first->origin && facts[ExprId(expr.a)].op == Op::member))
+      const Op op = facts[ExprId(expr.a)].op;
+      if (first->is_known() || first->is_typed || (first->origin && (op == Op::member || op == Op::extended)))
         return first;
       const Value* second = evaluate(unit, ExprId(expr.b));
       return second->sort > Sort::null || second->origin || first->sort == Sort::null ? second : first;
@@ -74,6 +77,10 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
       std::vector<const Value*> types{instance_of(operand())};
       for (const Value* parameter : evaluate_all(unit, ListId(expr.b))) types.push_back(instance_of(parameter));
       return with_arguments({.sort = Sort::signature}, types);
+    }
+    case Op::callable: {
+      const Value* signature = signature_of(operand());
+      return signature != nullptr ? signature : &kUnknown;
     }
     case Op::lambda: return make({.sort = Sort::lambda, .lambda = expr, .ref = {&unit}});
     case Op::expected: return expected(unit, facts[ExprId(expr.a)], expr.b);

@@ -22,7 +22,8 @@ const Value* Evaluator::member(Unit& asker, const Value* object, Hash name, Spac
       return value->ref.unit->is_prelude ? !value->is_type_parameter() : lineage(value->ref).has_outside;
     if (value->sort == Sort::module)
       return value->ref->is(Def::open) || value->ref->bases != ListId::empty || settle(value)->sort == Sort::outside;
-    return value->sort >= Sort::outside;
+    return value->sort >= Sort::outside &&
+           !(value->sort == Sort::function && value->overloads[0].ref->is(Def::decorated));
   };
   const Values choices = object->sort == Sort::either ? object->arguments : Values(&object, 1);
   if (!std::all_of(choices.begin(), choices.end(), is_outside)) return make({.name = name});

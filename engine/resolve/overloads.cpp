@@ -13,6 +13,7 @@ constexpr int kGeneric = 30;
 constexpr int kRootType = 40;
 constexpr int kConstructed = 50;
 constexpr int kPerhaps = 60;  // Only if an outside base of the argument is what is wanted.
+constexpr int kExtension = 100;
 constexpr int kVariadic = 200;
 constexpr int kMismatch = 10'000;
 
@@ -41,7 +42,8 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
   const int count = static_cast<int>(parameters.size());
   const bool strict = unit.language->strict_labels && target.language().strict_labels;
   const bool passes_self =
-      target->is(Def::takes_self) && function->receiver != nullptr && function->receiver->sort == Sort::type;
+      (target->is(Def::takes_self) && function->receiver != nullptr && function->receiver->sort == Sort::type) ||
+      (target->is(Def::has_receiver) && !function->is_extended && !unit.language->implicit_receivers);
   Positions positions(arguments.size(), -1);
   int next = 0;
   std::size_t given = 0;
@@ -54,8 +56,8 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
       while (position < count && label_of(target.facts(), parameters[position]) != label) ++position;
     if (op == Op::lambda && label == 0 && unit.language->trailing_lambdas &&
         (position >= count || at + 1 == arguments.size())) {
-      // A trailing function literal skips the optional parameters before its own.
-      position = next;
+      // A trailing function literal skips the optional parameters before its own, which without labels is the last.
+      position = strict ? next : std::max(next, count - 1);
       while (position + 1 < count && signature_of(parameter_type(target, position)) == nullptr) ++position;
     }
     if (position >= count && !target->is(Def::variadic)) return std::nullopt;
@@ -69,7 +71,9 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
 Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const ExprId> arguments) {
   const Members all = function->overloads;
   const Language& language = *unit.language;
-  if (all.size() == 1)
+  // An outside type's own method may be meant instead of an extension, so there the arguments must fit too.
+  const bool is_rivalled = function->is_extended && function->receiver->sort == Sort::outside;
+  if (all.size() == 1 && !is_rivalled)
     return {all[0], !language.overloads || match(unit, function, all[0].ref, arguments).has_value() ||
                         all[0].ref->kind == Kind::macro};
 
@@ -78,12 +82,14 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
     if (std::optional<Positions> positions = match(unit, function, candidate.ref, arguments))
       viable.emplace_back(candidate, std::move(*positions));
   if (viable.empty()) return {nearest(unit, all), !language.overloads};
-  if (viable.size() == 1) return {viable[0].first};
+  if (viable.size() == 1 && !is_rivalled) return {viable[0].first};
 
   std::vector<Member> best;
   int lowest = INT32_MAX;
   for (const auto& [candidate, positions] : viable) {
     int total = candidate.ref->is(Def::variadic) ? kVariadic : 0;
+    if (function->is_extended && candidate.ref->is(Def::has_receiver))
+      total += kExtension + receiver_cost(language, function->receiver, candidate.ref).value_or(0);
     std::optional<Bindings> bindings;
     for (std::size_t at = 0; at < arguments.size(); ++at) {
       const Value* wanted = parameter_type(candidate.ref, positions[at]);
@@ -100,7 +106,8 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
   const Value* owner = best[0].owner;
   std::erase_if(best, [&](const Member& other) { return other.owner != owner; });
   if (!language.overloads) return {best[0].ref->is(Def::declaration) ? best[0] : nearest(unit, best)};
-  const bool is_certain = std::all_of(best.begin() + 1, best.end(),
+  const bool is_certain = (!is_rivalled || lowest < kMismatch / 2) &&
+                          std::all_of(best.begin() + 1, best.end(),
                                       [&](const Member& other) { return same_parameters(best[0].ref, other.ref); });
   const bool read_only = function->receiver != nullptr && function->receiver->is_read_only;
   if (std::any_of(best.begin(), best.end(),
@@ -145,6 +152,12 @@ int Evaluator::cost(const Language& language, const Value* argument, const Value
           cost(language, argument, parameter_type(constructor.ref, 0), false) <= kGeneric)
         return kConstructed;
   return direct;
+}
+
+std::optional<int> Evaluator::receiver_cost(const Language& language, const Value* object, Ref extension) {
+  const Value* wanted = receiver_of(extension);
+  const int total = cost(language, object, wanted, false);
+  return total < kMismatch / 4 ? std::optional(total) : std::nullopt;
 }
 
 int Evaluator::named_cost(const Language& language, const Value* argument, const Value* parameter) {

@@ -34,7 +34,8 @@ const Value* Evaluator::name(Unit& unit, const Expr& expr) {
     if (const Value* found = type_parameter(scope, wanted)) return found;
     scope = catalog.scope_of(scope);
   }
-  if (const Value* found = look_up(scope, wanted, expr.space)) return found;
+  if (const Value* found = look_up(scope, wanted, expr.space))
+    return unit.language->implicit_receivers ? with_implicit_receiver(scope, found, wanted, expr.space) : found;
   return make({.sort = Sort::outside, .name = wanted, .package = combine(unit.language->package(""), wanted)});
 }
 
@@ -118,6 +119,7 @@ const Value* Evaluator::module_member(Unit& asker, Ref module, Hash name, Space 
     });
     if (found != nullptr) return found;
   }
+  if (module.language().submodules) return denote(asker, catalog.anywhere(submodule_key(module->key, name)), space);
   if (module->value == ExprId::unknown) return nullptr;
   return catalog.remember(question(kModule, module.identity(), name, space), [&] {
     return find_member(*module.unit, evaluate(*module.unit, module->value), name, space);
@@ -152,7 +154,8 @@ int Evaluator::fitness(Ref candidate, Space space) {
   if (is_callable(kind)) {
     if (space == Space::type || (space == Space::value && kind == Kind::method && candidate.language().methods_apart))
       return 0;
-    return kind == Kind::macro ? 3 : 5;
+    // Where functions overload, a variable or a type may share their name.
+    return kind == Kind::macro || (space == Space::value && candidate.language().overloads) ? 3 : 5;
   }
   if (kind >= Kind::field && kind <= Kind::constant) {
     if (space == Space::type || (space == Space::callable && candidate.language().methods_apart)) return 0;

@@ -1,5 +1,6 @@
 // Types and generics: instantiation, substitution and inference.
 #include <algorithm>
+#include <array>
 
 #include "engine/resolve/evaluator.hpp"
 
@@ -57,6 +58,19 @@ const Value* Evaluator::pointer_to(const Value* target, int levels) {
   return make(pointer);
 }
 
+const Value* Evaluator::narrow(const Value* value, const Value* type) {
+  if (!value->is_object() || type->sort <= Sort::null) return type;
+  if (as_ancestor(value, type).first != nullptr) return value;
+  const Value* own = type->is_object() ? self_of(type->ref) : type;
+  const Value* ancestor = as_ancestor(own, value).first;
+  if (ancestor == nullptr) return either(std::array{type, value});
+  // The subtype's arguments follow from those of the value.
+  Bindings bindings;
+  unify(ancestor, value, bindings);
+  if (bindings.pairs.empty()) return type;
+  return with_arguments(*type, substitute(own, bindings)->arguments);
+}
+
 const Value* Evaluator::apply(const Value* generic, Values arguments) {
   std::vector<const Value*> instances;
   for (const Value* argument : arguments) instances.push_back(instance_of(argument));
@@ -82,15 +96,26 @@ void Evaluator::bind_generics(Ref generic, Values arguments, Bindings& bindings)
   }
 }
 
+/// What `Self` is for this receiver; null if the receiver is no such type.
+const Value* Evaluator::as_receiver(const Value* self, const Bindings& bindings) {
+  const Value* receiver = bindings.self;
+  if (as_ancestor(receiver, self).first == nullptr) return nullptr;
+  if (!receiver->is_object() || !receiver->arguments.empty() || self->arguments.empty()) return receiver;
+  // A bare type, as in `Pin::new(x)`, takes the arguments that the call implies.
+  const Value* generic = self_of(receiver->ref);
+  const Value* declared = as_ancestor(generic, self).first;
+  const Bindings inferred{bindings.pairs};
+  Bindings own;
+  for (std::size_t at = 0; declared != nullptr && at < std::min(declared->arguments.size(), self->arguments.size());
+       ++at)
+    unify(declared->arguments[at], substitute(self->arguments[at], inferred), own);
+  return own.pairs.empty() ? receiver : with_arguments(*receiver, substitute(generic, own)->arguments);
+}
+
 const Value* Evaluator::substitute(const Value* value, const Bindings& bindings) {
   if (!value->is_generic) return value;
   const Value* replacement = value->is_type_parameter() ? bindings.find(value->ref.def) : nullptr;
-  if (value->is_self && bindings.self != nullptr && replacement == nullptr) {
-    // A receiver that is only the bare type says less than the arguments inferred for it.
-    const bool says_more =
-        !same_type(bindings.self, value) || !bindings.self->arguments.empty() || value->arguments.empty();
-    if (says_more && as_ancestor(bindings.self, value).first != nullptr) replacement = bindings.self;
-  }
+  if (value->is_self && bindings.self != nullptr && replacement == nullptr) replacement = as_receiver(value, bindings);
   if (replacement != nullptr) {
     if (value->sort == Sort::instance && value->pointers == 0 && !value->is_self) return replacement;
     Value result = *replacement;
@@ -147,6 +172,8 @@ void Evaluator::unify(const Value* pattern, const Value* actual, Bindings& bindi
 
 Bindings Evaluator::bindings_for(const Member& member, const Value* receiver) {
   Bindings bindings;
+  if (receiver != nullptr && member.owner == nullptr && member.ref->is(Def::has_receiver))
+    unify(receiver_of(member.ref), receiver, bindings);
   if (receiver == nullptr || member.owner == nullptr) return bindings;
   bindings.self = instance_of(receiver);
   const Value* owner = bindings.self;
@@ -190,7 +217,7 @@ const Value* Evaluator::parameter_type(Ref function, std::size_t position) {
 bool Evaluator::same_parameters(Ref left, Ref right) {
   const std::span<const ExprId> ours = left.facts()[left->parameters];
   const std::span<const ExprId> theirs = right.facts()[right->parameters];
-  if (ours.size() != theirs.size()) return false;
+  if (ours.size() != theirs.size() || left->is(Def::has_receiver) != right->is(Def::has_receiver)) return false;
   const auto label = [](Ref function, ExprId parameter) {
     const Expr& expr = function.facts()[parameter];
     return expr.op == Op::labelled && function.language().strict_labels ? function.facts()[NameId(expr.b)] : 0;
@@ -206,6 +233,7 @@ bool Evaluator::same_parameters(Ref left, Ref right) {
         return false;
     return true;
   };
+  if (left->is(Def::has_receiver) && !alike(alike, receiver_of(left), receiver_of(right))) return false;
   for (std::size_t at = 0; at < ours.size(); ++at)
     if (label(left, ours[at]) != label(right, theirs[at]) ||
         !alike(alike, parameter_type(left, at), parameter_type(right, at)))

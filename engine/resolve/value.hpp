@@ -44,12 +44,13 @@ struct Value {
   bool skips_own = false;   ///< It is `super`.
   bool is_typed = false;    ///< An outside value whose `name` is that of its type.
   bool is_read_only = false;
-  Expr lambda;       ///< In `ref.unit`.
-  Ref ref;           ///< The module or type.
-  Ref origin;        ///< The definition that a name or a member stood for.
-  Hash name = 0;     ///< Of what is outside, or of the member that was sought in the unknown.
-  Key package = 0;   ///< Where the members of an outside name would be, if it is a package.
-  Values arguments;  ///< Type arguments, as instances; or parts.
+  bool is_extended = false;  ///< A function whose `receiver` is what its overloads with `Def::has_receiver` extend.
+  Expr lambda;               ///< In `ref.unit`.
+  Ref ref;                   ///< The module or type.
+  Ref origin;                ///< The definition that a name or a member stood for.
+  Hash name = 0;             ///< Of what is outside, or of the member that was sought in the unknown.
+  Key package = 0;           ///< Where the members of an outside name would be, if it is a package.
+  Values arguments;          ///< Type arguments, as instances; or parts.
   Members overloads;
   const Value* receiver = nullptr;
 

@@ -38,6 +38,10 @@ void Adapter::visit_file(Node root) {
   } else if (is_one_of(name_of(folder), {"src", "lib"})) {
     publish(importable_key(file.substr(0, file.rfind('.'))), folder);
   }
+  const bool is_package = file.starts_with("__init__.");
+  const std::string parent = *join_path(is_package ? folder_of(folder) : folder, "__init__.py");
+  alias(DefId::file,
+        submodule_key(file_key(parent), hash_of(is_package ? name_of(folder) : file.substr(0, file.rfind('.')))));
   if (file == "__main__.py") mark(DefId::file, Symbol::entry);
   visit_body(root);
 }
@@ -86,9 +90,6 @@ void Adapter::import_names(Node statement) {
     depend(target, item, from);
     bring(item.is("aliased_import"_id) ? item["alias"_id].text() : text, target);
   }
-  // Importing from a submodule also makes it an attribute of its package.
-  if (in_package && from.size() > 1 && from.rfind('.') == 0 && !in_function() && !find(scope(), from.substr(1)))
-    bring(from.substr(1), source);
 }
 
 void Adapter::declare_generics(Node list) {
@@ -160,6 +161,7 @@ void Adapter::declare_function(Node node, Node decorated) {
   bool manages_context = false;
   for (const Node decorator : decorated) {
     const std::string_view text = last_name(decorator.first()).text();
+    if (decorator.is("decorator"_id)) definition.flags |= Def::decorated;
     if (text == "staticmethod") receiver = ExprId::unknown;
     if (text == "classmethod") receiver = type_of(receiver);
     if (text == "overload") definition.flags |= Def::declaration;
@@ -237,6 +239,7 @@ ExprId Adapter::visit_assignment(Node node) {
     const DefId id = define({.kind = Kind::variable, .node = node, .name = target, .marks = marks_of(text)});
     const DefId parameter = define({.kind = Kind::type_parameter, .text = text});
     edit(id).value = def(parameter);
+    const Scope inside = enter(id);
     for (const Node option : right["arguments"_id])
       if (option["name"_id].text() == "bound") add_base(parameter, annotation(option["value"_id]));
     return ExprId::unknown;
@@ -367,5 +370,6 @@ void pmm::add_python(Languages& languages) {
                        .extract = Extractor::run<python::Adapter>,
                        .locate = python::locate,
                        .implicit_packages = {""},
+                       .submodules = true,
                        .call_method = "__call__"});
 }

@@ -1,0 +1,101 @@
+// Functions and properties that extend a type, but are found by scope like any other name.
+#include <algorithm>
+
+#include "engine/resolve/evaluator.hpp"
+
+namespace pmm::inline engine {
+namespace {
+
+enum Question : Hash { kExtensionsInScope = 128 };
+
+bool has_receiver(const Member& member) { return member.ref->is(Def::has_receiver); }
+
+}  // namespace
+
+const Value* Evaluator::receiver_of(Ref extension) {
+  const std::span<const ExprId> bases = extension.facts()[extension->bases];
+  return bases.empty() ? &kUnknown : evaluate(*extension.unit, bases[0]);
+}
+
+/// The innermost come first. None hides another, since each may extend another type.
+Members Evaluator::extensions_in_scope(Ref scope, Hash name, Space space) {
+  const Hash question = combine(scope.identity() + kExtensionsInScope + static_cast<Hash>(space), name);
+  const Members* known = catalog.remember(question, [&] {
+    Unit& unit = *scope.unit;
+    std::vector<Member> found;
+    const auto add = [&](Ref one) {
+      if (one && one->is(Def::has_receiver) && is_callable(one->kind) == (space == Space::callable) &&
+          std::none_of(found.begin(), found.end(), [&](const Member& had) { return had.ref.def == one.def; }))
+        found.push_back({one});
+    };
+    const auto add_meant = [&](const Value* value) {
+      if (value == nullptr) return;
+      add(value->origin);
+      for (const Member& overload : value->overloads) add(overload.ref);
+    };
+    if (scope->kind > Kind::module) {
+      add_meant(look_in(scope, name, space));
+    } else {
+      for (const Ref own : catalog.in_unit(unit, combine(unit.facts.private_container(*scope.def), name)))
+        own->kind == Kind::import ? add_meant(value_of({own}, space, nullptr)) : add(own);
+      for (const Ref shared : own_members(scope, name)) add(shared);
+      for (const Value* source : evaluate_all(unit, scope->bases)) add_meant(find_member(unit, source, name, space));
+    }
+    if (scope->kind != Kind::file) {
+      for (const Member& outer : extensions_in_scope(catalog.scope_of(scope), name, space)) add(outer.ref);
+    } else {
+      for (const std::string_view package : unit.language->implicit_packages)
+        for (const Ref implied : catalog.anywhere(combine(unit.language->package(package), name))) add(implied);
+    }
+    return catalog.arena().make(catalog.arena().copy<Member>(found));
+  });
+  return known != nullptr ? *known : Members();
+}
+
+const Value* Evaluator::extension_for(Ref scope, const Value* object, Hash name, Space space, Members rivals) {
+  const Language& language = scope.language();
+  std::vector<Member> found;
+  for (const Member& candidate : extensions_in_scope(scope, name, space))
+    if (receiver_cost(language, object, candidate.ref)) found.push_back(candidate);
+  // Of a prelude's, only a catch-all can claim a method that the unknown receiver may have itself.
+  const auto may_claim = [&](const Member& one) {
+    return object->sort > Sort::null || !one.ref.unit->is_prelude || receiver_of(one.ref)->is_type_parameter();
+  };
+  if (std::none_of(found.begin(), found.end(), may_claim)) return nullptr;
+  if (space != Space::callable) {
+    const auto suits_better = [&](const Member& left, const Member& right) {
+      return receiver_cost(language, object, left.ref) < receiver_cost(language, object, right.ref);
+    };
+    return value_of(*std::min_element(found.begin(), found.end(), suits_better), space, object);
+  }
+  found.insert(found.begin(), rivals.begin(), rivals.end());
+  return make({.sort = Sort::function,
+               .is_extended = true,
+               .origin = found[0].ref,
+               .overloads = catalog.arena().copy<Member>(found),
+               .receiver = object});
+}
+
+const Value* Evaluator::extended_member(Unit& unit, const Expr& expr) {
+  const Expr& plain = unit.facts[ExprId(expr.a)];
+  const Value* own = evaluate(unit, ExprId(expr.a));
+  if (own->origin && (own->sort == Sort::signature || plain.space != Space::callable)) return own;
+  const Value* found = extension_for(catalog.ref(unit, DefId(expr.b)), evaluate(unit, ExprId(plain.a)),
+                                     unit.facts[NameId(plain.b)], plain.space, own->overloads);
+  return found != nullptr ? found : own;
+}
+
+const Value* Evaluator::with_implicit_receiver(Ref scope, const Value* named, Hash name, Space space) {
+  std::vector<Member> plain(named->overloads.begin(), named->overloads.end());
+  if (std::erase_if(plain, has_receiver) == 0 && !(named->origin && has_receiver({named->origin}))) return named;
+  for (Ref holder = scope; holder->kind != Kind::file; holder = catalog.scope_of(holder)) {
+    const Value* object = is_type(holder->kind) ? self_of(holder) : receiver_of(holder);
+    if (object->sort <= Sort::null) continue;
+    if (const Value* found = extension_for(scope, object, name, space, plain)) return found;
+  }
+  // Outside code runs function literals on receivers of its own.
+  const Value* found = extension_for(scope, &kOutside, name, space, plain);
+  return found != nullptr ? found : named;
+}
+
+}  // namespace pmm::inline engine
