@@ -55,7 +55,7 @@ TEST_CASE("a step that is killed can be run again", "[delegation][records][slow]
   std::mt19937 random(11);
   // Learned from the rounds before, so that the kills fall within the steps on any machine.
   std::map<std::string, std::chrono::microseconds> durations;
-  for (int round = 0; round < 15; ++round) {
+  for (int round = 0; round < 40; ++round) {
     const std::string id = shop.ok({"task", "add", "Survive", "--target", "greet"}).at("id");
     const auto survive = [&](const Words& arguments, const char* done) {
       INFO(id << " " << arguments[1]);

@@ -5,6 +5,7 @@
 #include "workflow/gate/checks.hpp"
 #include "workflow/task/github.hpp"
 #include "workflow/task/planning.hpp"
+#include "workflow/task/repository_lock.hpp"
 #include "workflow/task/worker.hpp"
 #include "workflow/task/worktree.hpp"
 
@@ -58,7 +59,10 @@ std::vector<std::string> uses_of_removed(Project& project, const Task& task, con
 
 void advance(Project& project, const Task& task, const fs::path& folder) {
   const std::string& commit = task.report.value().commit;
-  const std::string head = git_line(folder, {"rev-parse", "HEAD"});
+  const std::string head = [&] {
+    const RepositoryLock lock(project.workspace());  // The git of a merge that was killed may still be at work.
+    return git_line(folder, {"rev-parse", "HEAD"});
+  }();
   if (is_ancestor(folder, commit, head)) return;
   std::string merge = commit;
   if (!is_ancestor(folder, head, commit)) {
@@ -66,8 +70,9 @@ void advance(Project& project, const Task& task, const fs::path& folder) {
     if (const std::vector<std::string> uses = uses_of_removed(project, task, head, merge); !uses.empty())
       refuse_merge(task, head, "and what was merged since would break each other: " + some_of(uses));
   }
-  const Finished moved =
-      try_git(folder, {"merge", "-q", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", merge});
+  const Finished moved = RepositoryLock(project.workspace())
+                             .try_git(folder, {"merge", "-q", "--ff-only", "--no-squash", "--no-autostash",
+                                               "--no-overwrite-ignore", merge});
   if (!moved.ok())
     refuse("{} was not merged, and nothing was changed in {}: {}", task.id, folder.native(), one_line(moved.err, 600));
 }

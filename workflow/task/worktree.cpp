@@ -6,6 +6,7 @@
 
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "workflow/task/repository_lock.hpp"
 #include "workflow/task/runner.hpp"
 
 namespace pmm {
@@ -39,11 +40,6 @@ bool is_cache(std::string_view path) {
   return std::any_of(parts.begin(), parts.end(), [](std::string_view part) {
     return is_one_of(part, {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"});
   });
-}
-
-/// Adding and removing worktrees reads the records of all the others, and fails on one that is half written.
-FileLock lock_worktrees(const Workspace& workspace) {
-  return FileLock(workspace.state_folder / "worktrees.lock", Deadline(std::chrono::minutes(10)));
 }
 
 void require_no_link(const fs::path& worktree) {
@@ -82,8 +78,8 @@ std::string remove_worktree(const Workspace& workspace, const Task& task, const 
     if (!work.empty()) return "it holds unsaved work: " + some_of(work);
     for (const std::string& cache : loose.untracked) fs::remove(place.worktree / cache);
   }
-  const FileLock lock = lock_worktrees(workspace);
-  const Finished removed = try_git(repository, {"worktree", "remove", place.worktree});
+  const RepositoryLock lock(workspace);
+  const Finished removed = lock.try_git(repository, {"worktree", "remove", place.worktree});
   return fs::exists(place.worktree) ? one_line(removed.err) : "";
 }
 
@@ -139,23 +135,24 @@ bool has_worktree(const TaskPlace& place) {
 
 Task check_out(const TaskBook& book, const Workspace& workspace, Task task) {
   const TaskPlace place = task.place.value();
+  const RepositoryLock lock(workspace);
   reconnect(workspace, place);
   if (has_worktree(place)) return task;
   task = book.append(task.id, {{"event", "checked-out"}});
   const fs::path& repository = workspace.checkout.value().common_folder;
-  const FileLock lock = lock_worktrees(workspace);
   if (const std::optional<Checkout> partial = Checkout::at(place.worktree)) {
-    // Git locks a worktree while it makes it. One that a kill left so has been given to nobody.
-    git(place.worktree, {"reset", "-q", fs::exists(partial->git_folder / "locked") ? "--hard" : "--mixed"});
-    try_git(repository, {"worktree", "unlock", place.worktree});
+    // Git locks a worktree while it makes it. One that a crash left so has been given to nobody.
+    lock.git(place.worktree, {"reset", "-q", fs::exists(partial->git_folder / "locked") ? "--hard" : "--mixed"});
+    lock.try_git(repository, {"worktree", "unlock", place.worktree});
     return task;
   }
   make_room_for(place.worktree);
-  if (tip_of(repository, place.branch).empty()) git(repository, {"branch", "--no-track", place.branch, place.base});
+  if (tip_of(repository, place.branch).empty())
+    lock.git(repository, {"branch", "--no-track", place.branch, place.base});
   if (const std::optional<fs::path> other = checkout_of(repository, place.branch); other && other != place.worktree)
     refuse("{} is checked out in {}: switch that to another branch", place.branch, other->native());
   // Forced twice, it takes over the record of a worktree that was deleted by hand. It never overwrites a file.
-  git(repository, {"worktree", "add", "-q", "-f", "-f", place.worktree, place.branch});
+  lock.git(repository, {"worktree", "add", "-q", "-f", "-f", place.worktree, place.branch});
   return task;
 }
 
@@ -190,8 +187,8 @@ TrialCheckout::TrialCheckout(const Workspace& workspace, const TaskPlace& place,
     : workspace_(workspace), folder_(place.worktree.parent_path() / "trial-merge") {
   make_room_for(folder_);
   remove();
-  const FileLock lock = lock_worktrees(workspace_);
-  git(workspace_.root, {"worktree", "add", "-q", "-f", "-f", "--detach", folder_, commit});
+  const RepositoryLock lock(workspace_);
+  lock.git(workspace_.root, {"worktree", "add", "-q", "-f", "-f", "--detach", folder_, commit});
 }
 
 TrialCheckout::~TrialCheckout() {
@@ -202,8 +199,8 @@ TrialCheckout::~TrialCheckout() {
 }
 
 void TrialCheckout::remove() const {
-  const FileLock lock = lock_worktrees(workspace_);
-  try_git(workspace_.root, {"worktree", "remove", "-f", "-f", folder_});
+  const RepositoryLock lock(workspace_);
+  lock.try_git(workspace_.root, {"worktree", "remove", "-f", "-f", folder_});
 }
 
 std::string parent_tip(const fs::path& folder, const TaskPlace& place) {
@@ -278,7 +275,7 @@ std::vector<std::string> clean_up(const TaskBook& book, const Workspace& workspa
   if (tip.empty()) return {};
   if (!is_ancestor(repository, tip, parent_tip(repository, place)))
     return {fmt::format("Kept the branch {}: it has commits that are not merged", place.branch)};
-  const Finished deleted = try_git(repository, {"branch", "-q", "-D", place.branch});
+  const Finished deleted = RepositoryLock(workspace).try_git(repository, {"branch", "-q", "-D", place.branch});
   if (!deleted.ok()) return {fmt::format("Kept the branch {}: {}", place.branch, one_line(deleted.err))};
   return {};
 }
