@@ -209,9 +209,13 @@ ExprId Java::visit_field_access(Node node) {
 
 ExprId Java::visit_call(Node node) {
   const Node method = node["name"_id];
-  const ExprId callee = node["object"_id] ? member(visit_receiver(node), method.text(), Space::callable)
-                                          : name(method.text(), Space::callable);
-  return call(apply(callee, type_arguments(node["type_arguments"_id])), method, node["arguments"_id]);
+  const ExprId object = visit_receiver(node);
+  const ExprId callee =
+      node["object"_id] ? member(object, method.text(), Space::callable) : name(method.text(), Space::callable);
+  const ExprId value = call(apply(callee, type_arguments(node["type_arguments"_id])), method, node["arguments"_id]);
+  // What every object has, arrays and outside ones too.
+  if (method.text() == "toString") return fallback(value, string());
+  return method.text() == "clone" ? fallback(value, object) : value;
 }
 
 ExprId Java::visit_creation(Node node) {
@@ -249,10 +253,13 @@ ExprId Java::visit_method_reference(Node node) {
   const ExprId owner = visit(node.first());
   if (const Node creation = node.token("new"_id)) {
     refer(member(owner, kConstructor, Space::callable), creation);
-    return signature(owner, {});
+    const Scope inside = enter_lambda(ExprId::unknown);
+    returns(instance(owner));
+    if (node.first().is("array_type"_id)) add_parameter({});
+    return node.first().is("array_type"_id) ? lambda() : open_lambda();
   }
   const Node method = node.last();
-  return refer(member(owner, method.text(), Space::callable), method);
+  return fallback(refer(member(owner, method.text(), Space::callable), method), lambda_shape());
 }
 
 ExprId Java::visit_binary(Node node) {

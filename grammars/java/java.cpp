@@ -42,7 +42,11 @@ ExprId Java::type(Node node) {
     case "void_type"_id: return builtin(node.text());
     case "annotated_type"_id:
     case "wildcard"_id: return type(node.last());
-    case "catch_type"_id: return either(type_arguments(node));
+    case "catch_type"_id: {
+      // Of several, it is their common ancestor, which only the compiler works out.
+      const Exprs caught = type_arguments(node);
+      return caught.size() == 1 ? caught[0] : ExprId::unknown;
+    }
     default: return ExprId::unknown;
   }
 }
@@ -74,8 +78,8 @@ Definition Java::definition_of(Kind kind, Node declaration, Node name) {
           .node = declaration,
           .name = name,
           .body = declaration["body"_id],
-          .flags = modifiers.token("static"_id) ? Def::is_static : 0U,
-          .marks = modifiers.token("private"_id) ? Symbol::hidden : 0U};
+          .flags = (modifiers.token("static"_id) ? Def::is_static : 0U) |
+                   (modifiers.token("private"_id) ? Def::file_private : 0U)};
 }
 
 void Java::declare_generics(Node list) {
@@ -113,7 +117,7 @@ void Java::declare_members(Owner owner, Node body) {
   const Node node = owner.node;
   const Scope inside = enter(id);
   owners_.push_back(std::move(owner));
-  if (node.is("enum_declaration"_id)) complete_enum(id);
+  if (node.is("enum_declaration"_id)) complete_enum(id, pointer(def(id)));
   // In a local class, a field hides a variable of the enclosing method.
   for (const Node field : body)
     if (field.is("field_declaration"_id))
@@ -173,7 +177,7 @@ void Java::declare_fields(Node node) {
       edit(id).type = held;
       visit_as(declarator["value"_id], held);
     }
-    if (definition.flags == 0 && !owners_.empty())
+    if ((definition.flags & Def::is_static) == 0 && !owners_.empty())
       declare_lombok_accessors(annotations, definition.name.text(), held, node["type"_id].is("boolean_type"_id));
   }
 }

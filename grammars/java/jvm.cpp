@@ -139,9 +139,10 @@ DefId Jvm::generate(const Definition& definition, ExprId result, const Exprs& pa
   return id;
 }
 
-void Jvm::complete_enum(DefId type) {
+void Jvm::complete_enum(DefId type, ExprId array) {
   add_base(type, apply(builtin("java.lang.Enum"), {def(type)}));
-  generate({.kind = Kind::method, .text = "values", .flags = Def::is_static}, pointer(def(type)));
+  generate({.kind = Kind::method, .text = "values", .flags = Def::is_static}, array);
+  generate({.kind = Kind::method, .text = "getEntries", .flags = Def::is_static}, array);
   generate({.kind = Kind::method, .text = "valueOf", .flags = Def::is_static}, def(type), {string()});
 }
 

@@ -35,7 +35,7 @@ class Jvm : public Extractor {
   /// Records `import a.b.C`, `import a.b.C as D` or, given `*` as the local name, `import a.b.*`.
   void import(Node at, std::string_view specifier, std::string_view local_name);
   /// Gives an enum, which is the current scope, the base and the methods that the compiler does.
-  void complete_enum(DefId type);
+  void complete_enum(DefId type, ExprId array);
   /// Defines a method of the current scope that the compiler or an annotation processor writes.
   DefId generate(const Definition& definition, ExprId result, const Exprs& parameters = {});
 
