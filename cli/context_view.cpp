@@ -115,6 +115,7 @@ std::string context_text(const WorkingState& state, const Orientation& orientati
              return fmt::format("{}: {} {}{}{}", change.file, change.kind, change.change,
                                 change.text.empty() ? "" : ": ", change.text);
            });
+  if (!orientation.complete) page.line("There was no time to look for all stale notes and changes: `pmm refresh`.");
   page.line(commands_line(orientation));
   return "From pmm, this project's mental model.\n" + requests + page.text();
 }

@@ -76,8 +76,9 @@ void add_project_status(const Json& status, std::optional<int> percent, std::vec
       parts.emplace_back("time for a handoff");
   }
   TimelyIndex index(project);
-  const std::size_t stale = count_stale_notes(doubtful_anchors(index));
-  parts.push_back(!index.consult([] {}) ? "indexing" : stale == 0 ? "notes ok" : counted(stale, "stale note"));
+  const std::optional<std::vector<Anchor>> doubtful = doubtful_anchors(index);
+  const std::size_t stale = doubtful ? count_stale_notes(*doubtful) : 0;
+  parts.push_back(!doubtful ? "indexing" : stale == 0 ? "notes ok" : counted(stale, "stale note"));
   index.catch_up();
 }
 

@@ -159,6 +159,14 @@ TEST_CASE("without a usable index, a hook gives the notes by path and has the in
   CHECK_THAT(session.after_reading("shop/cart.py").context(), has("after tax"));
 }
 
+TEST_CASE("a start without an index gives the state, and says what it could not check", "[claude][hook]") {
+  Session session;
+  session.initialised().remove(".git/pmm");
+  CHECK_THAT(session.start().context(), has("retries once") && has("no time"));
+  await_background(session);
+  CHECK_THAT(session.start().context(), !has("no time"));
+}
+
 TEST_CASE("bad input never fails a hook", "[claude][hook]") {
   Session session;
   session.initialised();

@@ -66,11 +66,11 @@ std::string example_symbol(const Graph& graph) {
 
 }  // namespace
 
-std::vector<Anchor> doubtful_anchors(TimelyIndex& index) {
+std::optional<std::vector<Anchor>> doubtful_anchors(TimelyIndex& index) {
   std::vector<Anchor> anchors;
-  // A full check may need history that is not cached yet. Short of that, what the last one learned will do.
-  if (!index.consult([&] { anchors = check(index.project()).anchors; }))
-    index.consult([&] { anchors = all_anchors(index.project()); });
+  if (!index.consult([&] { anchors = all_anchors(index.project()); })) return std::nullopt;
+  // That is what the last check learned. A new one may need more history than there is time for.
+  index.consult([&] { anchors = check(index.project()).anchors; });
   std::erase_if(anchors, [](const Anchor& anchor) { return anchor.status < Status::changed; });
   std::stable_partition(anchors.begin(), anchors.end(), [](const Anchor& anchor) { return is_stale(anchor.status); });
   return anchors;
@@ -90,8 +90,9 @@ Orientation orient(TimelyIndex& index, std::string_view session) {
                           .tasks = open_tasks(project.workspace())};
   index.attempt([&] { add_documents(project, orientation); });
   index.consult([&] { orientation.example = example_symbol(project.graph()); });
-  orientation.stale = doubtful_anchors(index);
-  index.consult([&] { orientation.since = review(project); });
+  const std::optional<std::vector<Anchor>> doubtful = doubtful_anchors(index);
+  if (doubtful) orientation.stale = *doubtful;
+  orientation.complete = index.consult([&] { orientation.since = review(project); }) && doubtful;
   for (Development& development : orientation.since.developments) development.text = entry_of(development.text, 160);
   return orientation;
 }

@@ -28,14 +28,15 @@ struct Orientation {
   std::vector<OpenTask> tasks;
   std::vector<Anchor> stale;  ///< And after them, those whose code has changed.
   Review since;
-  std::string example;  ///< A symbol that `pmm callers` answers for; empty if the graph was not ready.
+  std::string example;   ///< A symbol that `pmm callers` answers for; empty if the graph was not ready.
+  bool complete = true;  ///< False if stale notes or changes may be missing, for lack of time.
 };
 
 /// What needs the graph or git is left out if it would pass the deadline. Secrets are masked.
 Orientation orient(TimelyIndex& index, std::string_view session);
 
-/// The anchors that are stale or changed, the worst first.
-std::vector<Anchor> doubtful_anchors(TimelyIndex& index);
+/// The anchors that are stale or changed, the worst first; nothing if there was no time to tell.
+std::optional<std::vector<Anchor>> doubtful_anchors(TimelyIndex& index);
 /// How many notes have a stale anchor.
 std::size_t count_stale_notes(const std::vector<Anchor>& anchors);
 
