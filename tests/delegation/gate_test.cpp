@@ -158,7 +158,8 @@ TEST_CASE("the gate finds the callers and notes that a removal leaves behind", "
 
 TEST_CASE("the gate holds the work to the architecture rules", "[delegation][gate]") {
   const Shop shop("[[architecture.forbid]]\nfrom = 'shop/mail.py'\nto = 'shop/pay.py'");
-  const std::string id = shop.started("greet");
+  const std::string id = shop.started("greet", {"--scope", ".pmm.toml"});
+  shop.write(shop.worktree(id) / ".pmm.toml", "exclude = ['shop']\n");
   shop.work(id, "shop/mail.py", "from shop.pay import charge\n");
   CHECK(shop.verify(id) == Words{"rules"});
 }

@@ -175,6 +175,7 @@ Task verify_task(Project& project, std::string_view id, const std::optional<std:
   if (task.attempt_over) task = book.take(id, TaskStep::verify, retry);
 
   Project worktree = open_worktree(project, place);
+  worktree.use_settings(settings);
   GateReport report = judge(book, {worktree, task, settings, base, commit, std::move(files),
                                    impact_of(worktree, diff_against(worktree, base))});
 

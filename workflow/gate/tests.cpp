@@ -18,7 +18,7 @@ GateCheck failure(std::string summary, std::vector<std::string> details = {}) {
 
 /// Empty if the affected tests are enough.
 std::string reason_to_run_all(const Submission& work) {
-  // The worktree's own exclusions shape its graph, and could hide tests from it.
+  // Exclusions shape the graph, and could hide tests from it.
   for (const FileVersions& file : work.files)
     if (is_one_of(name_of(file.path), {kSettingsFile, ".codegraphignore", ".gitignore"})) return file.path + " changed";
   if (!work.impact.bounded()) return "the graph cannot follow " + some_of(work.impact.unbounded, 3);
