@@ -1,0 +1,62 @@
+#include "languages/edges.hpp"
+
+namespace pmm::test {
+namespace {
+
+constexpr std::string_view kShop = R"(
+--- go.mod
+module example.org/shop
+--- store/store.go
+package store
+type Closer interface { Close() error }
+type Base struct{}
+func (b *Base) Close() error { return nil }
+type File struct { Base }
+type Stack[T any] struct{ items []T }
+func (s *Stack[T]) Pop() T { return s.items[0] }
+func Open() (*File, error) { return nil, nil }
+--- main.go
+package main
+import ("os"; "example.org/shop/store")
+func run(all map[string]store.Closer, stack store.Stack[store.File]) {
+  file, _ := store.Open()
+  file.Close()
+  for _, one := range all { one.Close() }
+  stack.Pop().Close()
+  other, _ := os.Open("x")
+  other.Close()
+}
+)";
+
+}  // namespace
+
+TEST_CASE("Go: modules, embedding, tuples, ranges and generics", "[core]") {
+  check_edges(kShop, R"(
+    main.go:4 run -> store/store.go:8 Open
+    main.go:5 run -> store/store.go:4 Close
+    main.go:6 run -> store/store.go:2 Close
+    main.go:7 run -> store/store.go:4 Close
+    main.go:7 run -> store/store.go:7 Pop)");
+}
+
+TEST_CASE("Go: a type implements the interfaces whose methods it has", "[core]") {
+  check_edges(kShop, "store/store.go:4 Base.Close -> store/store.go:2 Close", "override");
+}
+
+TEST_CASE("Go: Gin and net/http routes", "[core]") {
+  check_routes(R"(
+--- main.go
+package main
+func main() {
+  v1 := r.Group("/v1")
+  v1.GET("/items", list)
+  http.HandleFunc("POST /cart", add)
+  http.Get("/client")
+}
+)",
+               R"(
+    GET /v1/items list
+    POST /cart add)");
+}
+
+}  // namespace pmm::test

@@ -1,0 +1,81 @@
+#include "languages/edges.hpp"
+
+namespace pmm::test {
+
+TEST_CASE("Rust: the module tree, re-exports and a workspace", "[core]") {
+  check_edges(R"(
+--- base/Cargo.toml
+[package]
+name = "shop-base"
+--- base/src/lib.rs
+mod tax;
+pub use tax::*;
+pub fn round() {}
+--- base/src/tax.rs
+mod table;
+pub fn rate() { table::find(); crate::round(); }
+--- base/src/tax/table.rs
+pub fn find() { super::rate() }
+--- app/src/main.rs
+use shop_base::{self as base, rate};
+fn main() {
+    rate();
+    base::round();
+}
+)",
+              R"(
+    app/src/main.rs:3 main -> base/src/tax.rs:2 rate
+    app/src/main.rs:4 main -> base/src/lib.rs:3 round
+    base/src/tax.rs:2 rate -> base/src/lib.rs:3 round
+    base/src/tax.rs:2 rate -> base/src/tax/table.rs:1 find
+    base/src/tax/table.rs:1 find -> base/src/tax.rs:2 rate)");
+}
+
+TEST_CASE("Rust: smart pointers, results, patterns, closures, traits and macro arguments", "[core]") {
+  check_edges(R"(
+--- src/lib.rs
+use std::sync::{Arc, Mutex};
+struct Item;
+impl Item { fn price(&self) -> u32 { 1 } }
+struct Other { price: u32 }
+impl Other { fn price(&self) -> u32 { self.price } }
+trait Named { fn name(&self) {} }
+impl Named for Other {}
+enum Line { One(Item), Many { all: Vec<Other> } }
+fn load() -> Result<Option<Box<Item>>, ()> { todo!() }
+fn run(shared: Arc<Mutex<Other>>, line: Line) -> Result<(), ()> {
+    if let Some(item) = load()? { item.price(); }
+    assert_eq!(shared.lock().unwrap().price(), 1);
+    match line {
+        Line::One(item) => { std::pin::Pin::new(&item).price(); }
+        Line::Many { all } => all.iter().for_each(|one| one.name()),
+    }
+    Ok(())
+}
+)",
+              R"(
+    src/lib.rs:11 run -> src/lib.rs:3 price
+    src/lib.rs:11 run -> src/lib.rs:9 load
+    src/lib.rs:12 run -> src/lib.rs:5 price
+    src/lib.rs:14 run -> src/lib.rs:3 price
+    src/lib.rs:15 run -> src/lib.rs:6 name)");
+}
+
+TEST_CASE("Rust: Axum and Actix routes", "[core]") {
+  check_routes(R"(
+--- src/main.rs
+#[get("/ping")]
+async fn ping() {}
+fn main() {
+    Router::new().route("/items", get(list).post(add));
+    App::new().service(web::resource("/cart").route(web::put().to(fill)));
+}
+)",
+               R"(
+    GET /items list
+    GET /ping ping
+    POST /items add
+    PUT /cart fill)");
+}
+
+}  // namespace pmm::test
