@@ -373,8 +373,12 @@ void Extractor::add_parameter(const Formal& formal) {
   if (frames_.back().function == 0) return;
   Function& function = functions_[frames_.back().function - 1];
   const std::size_t position = function.parameters.size();
-  function.parameters.push_back(formal.label.empty() ? formal.type
-                                                     : make(Op::labelled, formal.type, intern(formal.label)));
+  ExprId type = formal.type;
+  if (!formal.label.empty()) {
+    if (language_.overloads && (formal.optional || formal.variadic)) type = make(Op::optional, type);
+    type = make(Op::labelled, type, intern(formal.label));
+  }
+  function.parameters.push_back(type);
   if (function.def) {
     Def& def = edit(*function.def);
     if (formal.variadic) def.flags |= Def::variadic;

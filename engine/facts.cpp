@@ -64,6 +64,7 @@ class Digests {
       case Op::read_only:
       case Op::part:
       case Op::callable:
+      case Op::optional:
       case Op::lambda:
       case Op::expected:
       case Op::parameter: return combine(of(ExprId(expr.a)), expr.b);

@@ -63,6 +63,7 @@ enum class Op : std::uint8_t {
   expected,   ///< A value of the type that call a wants for argument b.
   parameter,  ///< Parameter b of function a.
   labelled,   ///< Argument or parameter type a, with the label b.
+  optional,   ///< Parameter type a, for which a call need give nothing.
   spread,     ///< An argument that stands for any number.
 };
 
@@ -90,7 +91,7 @@ struct Def {
     has_private_members = 512,
     takes_self = 1024,  ///< Called through its type, its first argument is the receiver.
     read_only = 2048,   ///< A method that leaves its receiver unchanged, where overloads can differ in that alone.
-    /// A function or property that extends the type of its first base, an instance whose members are thus in scope.
+    /// A function or property that extends the type of its first base, an instance.
     has_receiver = 4096,
     decorated = 8192,  ///< A function that something else may have replaced, with members of its own.
   };
@@ -175,6 +176,9 @@ struct Facts {
 /// The name under which constructors are defined and sought, whatever the language calls them.
 constexpr std::string_view kConstructor = "<init>";
 
+/// The name of a prelude's generic class for arrays, where they are not pointers.
+constexpr std::string_view kArray = "pmmArray";
+
 /// The key of a file, which is also that of its own definition.
 inline Key file_key(std::string_view path) { return combine(1, hash_of(path)); }
 /// The key of all extensions of the types with this name, and the container of their members.
@@ -184,6 +188,10 @@ constexpr Key loose_member_key(Hash name) { return combine(3, name); }
 
 /// The key of a file that is a member of another file's module, without that one saying so.
 constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(7, parent_file), name); }
+
+/// The key of the definitions whose `bases` every file imports: see `Language::global_imports`.
+constexpr Key kGlobalImportsKey = combine(12, 0);
+
 /// The key of the files whose home is this package.
 constexpr Key residents_key(Key package) { return combine(4, package); }
 

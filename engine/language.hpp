@@ -49,6 +49,7 @@ struct Location {
 struct Conversion {
   std::string_view from;
   std::vector<std::string_view> to;
+  bool is_box = false;  ///< `from` is a class, whose ancestors are all better matches.
 };
 
 struct Language {
@@ -70,9 +71,11 @@ struct Language {
   // Names.
   /// Dotted names of the packages that are searched last; the empty one is the family's root.
   std::vector<std::string_view> implicit_packages;
+  /// A file can import a namespace for all the others: see `kGlobalImportsKey`.
+  bool global_imports = false;
   /// Inside a type, a bare name can mean one of its members.
   bool implicit_self = false;
-  /// A bare name can mean an extension of any enclosing receiver: see `Def::has_receiver`.
+  /// A bare name can mean a member or an extension of any enclosing receiver: see `Def::has_receiver`.
   bool implicit_receivers = false;
   /// A module has the files that are under its `submodule_key` as members.
   bool submodules = false;
@@ -90,12 +93,16 @@ struct Language {
   bool extensions = false;
   /// Extensions of an outside type apply to any outside type, since their hierarchy is unknown.
   bool loose_extensions = false;
+  /// A pointer is an array, which is an object of its own.
+  bool arrays = false;
   /// A type implements each interface whose methods it has.
   bool structural_interfaces = false;
 
   // Calls.
   /// Functions of one name are distinct, and the arguments choose among them.
   bool overloads = false;
+  /// Overloads may differ only in how many type parameters they have, and one that is inferred is a near match.
+  bool strict_generics = false;
   /// A call also finds the functions in the namespaces of its arguments' types.
   bool argument_lookup = false;
   /// Labels must match, in order. Otherwise an argument's label only picks its parameter.

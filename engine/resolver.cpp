@@ -108,6 +108,9 @@ class Linker {
       link_function(callee, facts_[ListId(call.b)], named);
     } else if (callee->sort == Sort::type) {
       link_construction(callee, facts_[ListId(call.b)]);
+    } else if (const std::string_view method = unit_.language->call_method; callee->is_object() && !method.empty()) {
+      const Value* run = evaluator_.find_member(unit_, callee, hash_of(method), Space::callable);
+      if (run != nullptr && run->sort == Sort::function) link_function(run, facts_[ListId(call.b)], {});
     } else if (callee->sort == Sort::unknown && callee->name != 0 && !holder) {
       add_possible(callee->name, CalledName::Among::methods);
     }

@@ -16,6 +16,7 @@ bool mentions_project(const Value* value) {
 const Value* Evaluator::callee_of(Unit& unit, const Expr& call) {
   const Value* callee = settle(evaluate(unit, ExprId(call.a)));
   if (callee->sort == Sort::either) callee = callee->arguments[0];
+  if (unit.language->implicit_receivers) return with_outer_namesakes(unit, callee, call);
   return unit.language->argument_lookup ? with_argument_namespaces(unit, callee, call) : callee;
 }
 

@@ -66,6 +66,7 @@ class Evaluator {
   const Value* name(Unit& unit, const Expr& expr);
   const Value* look_in(Ref scope, Hash name, Space space);
   const Value* type_parameter(Ref scope, Hash name);
+  Values global_imports(Unit& unit);
   const Value* implicit_name(Unit& unit, Hash name, Space space);
   const Value* module(Unit& unit, std::string_view specifier);
   const Value* module_member(Unit& asker, Ref module, Hash name, Space space);
@@ -92,7 +93,9 @@ class Evaluator {
   const Value* with_implicit_receiver(Ref scope, const Value* named, Hash name, Space space);
   /// Null if no extension in scope suits the object. `rivals` are the other functions that the call may mean.
   const Value* extension_for(Ref scope, const Value* object, Hash name, Space space, Members rivals);
-  Members extensions_in_scope(Ref scope, Hash name, Space space);
+  /// A function hides others of its name, and a type, only from the calls that it accepts.
+  const Value* with_outer_namesakes(Unit& unit, const Value* callee, const Expr& call);
+  Members namesakes(Ref scope, Hash name, Space space);
   const Value* receiver_of(Ref extension);
 
   // types.cpp

@@ -89,6 +89,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
       return signature != nullptr && expr.b + 1 < signature->arguments.size() ? signature->arguments[expr.b + 1]
                                                                               : &kUnknown;
     }
+    case Op::optional:
     case Op::labelled: return operand();
   }
   return &kUnknown;

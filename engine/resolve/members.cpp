@@ -18,6 +18,7 @@ const Value* Evaluator::member(Unit& asker, const Value* object, Hash name, Spac
   if (const Value* found = loose_member(asker, object, name, space)) return found;
 
   const auto is_outside = [&](const Value* value) {
+    if (asker.language->arrays && value->pointers > 0) return true;
     if (value->is_object())
       return value->ref.unit->is_prelude ? !value->is_type_parameter() : lineage(value->ref).has_outside;
     if (value->sort == Sort::module)
@@ -47,6 +48,7 @@ const Value* Evaluator::find_member(Unit& asker, const Value* object, Hash name,
 }
 
 const Value* Evaluator::object_member(Unit& asker, const Value* object, Hash name, Space space) {
+  if (asker.language->arrays && object->pointers > 0) return nullptr;
   const std::string_view forwarder = asker.language->forwarder;
   for (int forwards = 0;; ++forwards) {
     if (const Value* found = denote(asker, members(*asker.language, object, name, space), space, object)) return found;

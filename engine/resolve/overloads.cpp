@@ -1,5 +1,6 @@
 // Choosing among functions of one name, by the number, labels and types of the arguments.
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "engine/resolve/evaluator.hpp"
@@ -13,8 +14,8 @@ constexpr int kGeneric = 30;
 constexpr int kRootType = 40;
 constexpr int kConstructed = 50;
 constexpr int kPerhaps = 60;  // Only if an outside base of the argument is what is wanted.
-constexpr int kExtension = 100;
 constexpr int kVariadic = 200;
+constexpr int kExtension = 400;
 constexpr int kMismatch = 10'000;
 
 Hash label_of(const Facts& facts, ExprId id) { return facts[id].op == Op::labelled ? facts[NameId(facts[id].b)] : 0; }
@@ -32,6 +33,11 @@ const Conversion* conversions_of(const Language& language, const Value* value) {
   for (const Conversion& conversion : language.conversions)
     if (has_name(value, conversion.from)) return &conversion;
   return nullptr;
+}
+
+bool is_basic(const Language& language, const Value* value) {
+  const Conversion* conversion = conversions_of(language, value);
+  return conversion != nullptr && !conversion->is_box;
 }
 
 }  // namespace
@@ -65,6 +71,12 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
     if (label == 0 || strict) next = position + 1;
   }
   if (given < target->required) return std::nullopt;
+  // Labels let a call pass over a parameter, which must then have a default.
+  for (int position = 0; unit.language->overloads && position < count; ++position)
+    if (const Expr& parameter = target.facts()[parameters[position]];
+        parameter.op == Op::labelled && target.facts()[ExprId(parameter.a)].op != Op::optional &&
+        std::find(positions.begin(), positions.end(), position) == positions.end())
+      return std::nullopt;
   return positions;
 }
 
@@ -81,6 +93,11 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
   for (const Member& candidate : all)
     if (std::optional<Positions> positions = match(unit, function, candidate.ref, arguments))
       viable.emplace_back(candidate, std::move(*positions));
+  const auto is_visible = [&](const auto& one) {
+    const Ref target = one.first.ref;
+    return !target->is(Def::file_private) || target.unit == &unit || target.unit->is_prelude;
+  };
+  if (std::any_of(viable.begin(), viable.end(), is_visible)) std::erase_if(viable, std::not_fn(is_visible));
   if (viable.empty()) return {nearest(unit, all), !language.overloads};
   if (viable.size() == 1 && !is_rivalled) return {viable[0].first};
 
@@ -90,22 +107,46 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
     int total = candidate.ref->is(Def::variadic) ? kVariadic : 0;
     if (function->is_extended && candidate.ref->is(Def::has_receiver))
       total += kExtension + receiver_cost(language, function->receiver, candidate.ref).value_or(0);
+    if (const std::size_t stated = function->arguments.size();
+        language.strict_generics && stated != candidate.ref.facts()[candidate.ref->generics].size())
+      total += stated == 0 ? 1 : kMismatch;
     std::optional<Bindings> bindings;
     for (std::size_t at = 0; at < arguments.size(); ++at) {
       const Value* wanted = parameter_type(candidate.ref, positions[at]);
       if (wanted->is_generic && !bindings) bindings = bindings_for(candidate, function->receiver);
       if (wanted->is_generic) wanted = substitute(wanted, *bindings);
-      total += cost(language, evaluate(unit, arguments[at]), wanted, language.converting_constructors);
+      const Value* given = evaluate(unit, arguments[at]);
+      // An array can stand for all the variadic arguments.
+      const bool is_all = candidate.ref->is(Def::variadic) && at + 1 == arguments.size() &&
+                          arguments.size() == candidate.ref.facts()[candidate.ref->parameters].size();
+      if (is_all && language.arrays && given->pointers > wanted->pointers) {
+        wanted = pointer_to(wanted, 1);
+        total -= kVariadic;
+      } else if (is_all && given->arguments.size() == 1 && given->type_name() == hash_of(kArray)) {
+        given = given->arguments[0];
+        total -= kVariadic;
+      }
+      total += cost(language, given, wanted, language.converting_constructors);
     }
     if (total < lowest) best.clear();
     if (total <= lowest) best.push_back(candidate);
     lowest = std::min(lowest, total);
   }
 
-  // What remains of a base is overridden, or else no better.
+  // What remains of a base is overridden or hidden, or else no better.
+  for (auto nearer = viable.begin(); nearer->first.owner != best[0].owner; ++nearer) {
+    if (nearer->first.owner == nullptr || !same_parameters(nearer->first.ref, best[0].ref)) continue;
+    best = {nearer->first};
+    break;
+  }
   const Value* owner = best[0].owner;
   std::erase_if(best, [&](const Member& other) { return other.owner != owner; });
   if (!language.overloads) return {best[0].ref->is(Def::declaration) ? best[0] : nearest(unit, best)};
+  // Of equals, the one that needs the fewest defaults.
+  const auto count = [](const Member& one) { return one.ref.facts()[one.ref->parameters].size(); };
+  std::size_t fewest = SIZE_MAX;
+  for (const Member& one : best) fewest = std::min(fewest, count(one));
+  std::erase_if(best, [&](const Member& other) { return count(other) > fewest && !other.ref->is(Def::variadic); });
   const bool is_certain = (!is_rivalled || lowest < kMismatch / 2) &&
                           std::all_of(best.begin() + 1, best.end(),
                                       [&](const Member& other) { return same_parameters(best[0].ref, other.ref); });
@@ -117,7 +158,14 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
 }
 
 int Evaluator::cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct) {
-  if (argument->sort == Sort::unknown || (argument->sort == Sort::outside && !argument->is_typed)) return 0;
+  // A prelude's type parameter is one that could not be inferred.
+  if (argument->sort == Sort::unknown || (argument->is_type_parameter() && argument->ref.unit->is_prelude)) return 0;
+  if (argument->sort == Sort::outside && !argument->is_typed) {
+    // What outside code made is of no class of the project.
+    const bool wants_own =
+        parameter->is_object() && !parameter->is_type_parameter() && !parameter->ref.unit->is_prelude;
+    return language.arrays && wants_own ? kPerhaps : 0;
+  }
   if (parameter->sort == Sort::either || argument->sort == Sort::either) {
     int lowest = kMismatch;
     for (const Value* choice : (parameter->sort == Sort::either ? parameter : argument)->arguments)
@@ -126,17 +174,24 @@ int Evaluator::cost(const Language& language, const Value* argument, const Value
     return lowest;
   }
   if (parameter->sort <= Sort::null) return kGeneric;
+  const bool is_root = !language.root_type.empty() && parameter->type_name() == hash_of(language.root_type);
   if (argument->sort == Sort::null)
-    return parameter->pointers > 0 ? 0 : conversions_of(language, parameter) != nullptr ? kMismatch : 1;
-  if (!language.root_type.empty() && has_name(parameter, language.root_type))
-    return same_type(argument, parameter) ? 0 : kRootType;
+    return parameter->pointers > 0 ? 0 : is_basic(language, parameter) ? kMismatch : is_root ? 2 : 1;
+  if (is_root && argument->pointers >= parameter->pointers) {
+    if (argument->pointers > parameter->pointers) return kRootType - parameter->pointers;
+    if (same_type(argument, parameter)) return 0;
+    // An array of a basic type is no array of objects.
+    return argument->pointers > 0 && is_basic(language, pointer_to(argument, -1)) ? kMismatch
+                                                                                  : kRootType - parameter->pointers;
+  }
   if (parameter->is_type_parameter() && !same_type(argument, parameter)) {
     const Values bounds = lineage(parameter->ref).types;
     const bool is_bounded = bounds.size() > 1 && bounds[1]->is_object() && !bounds[1]->is_type_parameter() &&
                             parameter->ref->bases != ListId::empty;
     return argument->pointers < parameter->pointers ? kMismatch
-           : is_bounded                             ? 1 + cost(language, argument, bounds[1], false)
-                                                    : kGeneric - parameter->pointers;
+           : is_bounded               ? 1 + cost(language, argument, pointer_to(bounds[1], parameter->pointers), false)
+           : language.strict_generics ? 1
+                                      : kGeneric - parameter->pointers;
   }
   if (argument->sort == Sort::lambda || argument->sort == Sort::function || argument->sort == Sort::signature)
     return callable_cost(argument, parameter);
@@ -165,7 +220,10 @@ int Evaluator::named_cost(const Language& language, const Value* argument, const
     if (const auto [aligned, distance] = as_ancestor(argument, parameter); aligned != nullptr) {
       int total = std::min(distance, kProbably - 1);
       for (std::size_t at = 0; at < std::min(aligned->arguments.size(), parameter->arguments.size()); ++at)
-        if (!aligned->arguments[at]->is_type_parameter())
+        // A bound is not checked: it may mention its parameter again, as in `T extends Comparable<T>`.
+        if (!aligned->arguments[at]->is_type_parameter() &&
+            !(parameter->arguments[at]->is_type_parameter() &&
+              (language.strict_generics || parameter->arguments[at]->ref->bases != ListId::empty)))
           total +=
               std::min(cost(language, aligned->arguments[at], parameter->arguments[at], false), kMismatch / 10) / 10 +
               (same_type(aligned->arguments[at], parameter->arguments[at]) || aligned->arguments[at]->type_name() == 0
@@ -176,7 +234,7 @@ int Evaluator::named_cost(const Language& language, const Value* argument, const
   }
   const Conversion* converts = conversions_of(language, argument);
   for (std::size_t at = 0; converts != nullptr && at < converts->to.size(); ++at)
-    if (has_name(parameter, converts->to[at])) return 1 + static_cast<int>(at);
+    if (has_name(parameter, converts->to[at])) return (converts->is_box ? kRootType + 1 : 1) + static_cast<int>(at);
   if (argument->pointers > 0 && has_name(parameter, "void*")) return kProbably;
   if (argument->is_type_parameter() && language.root_type.empty()) return 0;
   if (argument->pointers != parameter->pointers) return kMismatch;
@@ -187,6 +245,9 @@ int Evaluator::named_cost(const Language& language, const Value* argument, const
   const bool wants_outside =
       parameter->sort == Sort::outside || (parameter->is_object() && parameter->ref.unit->is_prelude);
   if (!wants_outside || conversions_of(language, parameter) != nullptr) return kMismatch;
+  if (language.arrays && argument->pointers > 0 &&
+      (is_basic(language, pointer_to(argument, -1)) || is_basic(language, pointer_to(parameter, -1))))
+    return kMismatch;
   if (argument->sort == Sort::outside) return converts == nullptr ? kProbably : kMismatch / 2;
   return argument->is_object() && parameter->sort == Sort::outside &&
                  (argument->ref.unit->is_prelude || lineage(argument->ref).has_outside)
@@ -197,6 +258,16 @@ int Evaluator::named_cost(const Language& language, const Value* argument, const
 int Evaluator::callable_cost(const Value* argument, const Value* parameter) {
   const Value* wanted = signature_of(parameter);
   if (wanted == nullptr) return parameter->sort == Sort::outside ? kPerhaps : kMismatch;
+  if (argument->sort == Sort::function) {
+    // Named through its type, a method also takes its receiver.
+    const bool may_take_self = argument->receiver != nullptr && argument->receiver->sort == Sort::type;
+    const auto fits = [&](const Member& one) {
+      const std::size_t count = wanted->arguments.size() - (may_take_self && !one.ref->is(Def::is_static) ? 2 : 1);
+      return count >= one.ref->required &&
+             (count <= one.ref.facts()[one.ref->parameters].size() || one.ref->is(Def::variadic));
+    };
+    return std::any_of(argument->overloads.begin(), argument->overloads.end(), fits) ? 0 : 1;
+  }
   const bool counts = argument->sort == Sort::lambda && argument->lambda.b != UINT32_MAX;
   return counts && argument->lambda.b + 1 != wanted->arguments.size() ? kMismatch / 4 : 0;
 }

@@ -6,7 +6,7 @@
 namespace pmm::inline engine {
 namespace {
 
-enum Question : Hash { kExtensionsInScope = 128 };
+enum Question : Hash { kNamesakes = 128 };
 
 bool has_receiver(const Member& member) { return member.ref->is(Def::has_receiver); }
 
@@ -17,14 +17,14 @@ const Value* Evaluator::receiver_of(Ref extension) {
   return bases.empty() ? &kUnknown : evaluate(*extension.unit, bases[0]);
 }
 
-/// The innermost come first. None hides another, since each may extend another type.
-Members Evaluator::extensions_in_scope(Ref scope, Hash name, Space space) {
-  const Hash question = combine(scope.identity() + kExtensionsInScope + static_cast<Hash>(space), name);
+/// All the functions, or all the extension properties, that a name can mean, the innermost first.
+Members Evaluator::namesakes(Ref scope, Hash name, Space space) {
+  const Hash question = combine(scope.identity() + kNamesakes + static_cast<Hash>(space), name);
   const Members* known = catalog.remember(question, [&] {
     Unit& unit = *scope.unit;
     std::vector<Member> found;
     const auto add = [&](Ref one) {
-      if (one && one->is(Def::has_receiver) && is_callable(one->kind) == (space == Space::callable) &&
+      if (one && (space == Space::callable ? is_callable(one->kind) : !is_callable(one->kind) && has_receiver({one})) &&
           std::none_of(found.begin(), found.end(), [&](const Member& had) { return had.ref.def == one.def; }))
         found.push_back({one});
     };
@@ -42,8 +42,9 @@ Members Evaluator::extensions_in_scope(Ref scope, Hash name, Space space) {
       for (const Value* source : evaluate_all(unit, scope->bases)) add_meant(find_member(unit, source, name, space));
     }
     if (scope->kind != Kind::file) {
-      for (const Member& outer : extensions_in_scope(catalog.scope_of(scope), name, space)) add(outer.ref);
+      for (const Member& outer : namesakes(catalog.scope_of(scope), name, space)) add(outer.ref);
     } else {
+      for (const Value* source : global_imports(unit)) add_meant(find_member(unit, source, name, space));
       for (const std::string_view package : unit.language->implicit_packages)
         for (const Ref implied : catalog.anywhere(combine(unit.language->package(package), name))) add(implied);
     }
@@ -55,8 +56,8 @@ Members Evaluator::extensions_in_scope(Ref scope, Hash name, Space space) {
 const Value* Evaluator::extension_for(Ref scope, const Value* object, Hash name, Space space, Members rivals) {
   const Language& language = scope.language();
   std::vector<Member> found;
-  for (const Member& candidate : extensions_in_scope(scope, name, space))
-    if (receiver_cost(language, object, candidate.ref)) found.push_back(candidate);
+  for (const Member& candidate : namesakes(scope, name, space))
+    if (has_receiver(candidate) && receiver_cost(language, object, candidate.ref)) found.push_back(candidate);
   // Of a prelude's, only a catch-all can claim a method that the unknown receiver may have itself.
   const auto may_claim = [&](const Member& one) {
     return object->sort > Sort::null || !one.ref.unit->is_prelude || receiver_of(one.ref)->is_type_parameter();
@@ -80,8 +81,14 @@ const Value* Evaluator::extended_member(Unit& unit, const Expr& expr) {
   const Expr& plain = unit.facts[ExprId(expr.a)];
   const Value* own = evaluate(unit, ExprId(expr.a));
   if (own->origin && (own->sort == Sort::signature || plain.space != Space::callable)) return own;
-  const Value* found = extension_for(catalog.ref(unit, DefId(expr.b)), evaluate(unit, ExprId(plain.a)),
-                                     unit.facts[NameId(plain.b)], plain.space, own->overloads);
+  const Value* object = evaluate(unit, ExprId(plain.a));
+  // Where a type is no value, such a name is a property, inherited from outside, that is called like a type.
+  if (object->sort == Sort::type && !unit.language->implicit_receivers) {
+    if (own->origin) return own;
+    object = &kUnknown;
+  }
+  const Value* found =
+      extension_for(catalog.ref(unit, DefId(expr.b)), object, unit.facts[NameId(plain.b)], plain.space, own->overloads);
   return found != nullptr ? found : own;
 }
 
@@ -96,6 +103,25 @@ const Value* Evaluator::with_implicit_receiver(Ref scope, const Value* named, Ha
   // Outside code runs function literals on receivers of its own.
   const Value* found = extension_for(scope, &kOutside, name, space, plain);
   return found != nullptr ? found : named;
+}
+
+const Value* Evaluator::with_outer_namesakes(Unit& unit, const Value* callee, const Expr& call) {
+  const Expr& written = unit.facts[ExprId(call.a)];
+  const Expr& named = written.op == Op::apply ? unit.facts[ExprId(written.a)] : written;
+  const auto accepts = [&](const Value* function) {
+    return std::any_of(function->overloads.begin(), function->overloads.end(), [&](const Member& one) {
+      return match(unit, function, one.ref, unit.facts[ListId(call.b)]).has_value();
+    });
+  };
+  if (named.op != Op::name || !callee->origin || is_type(callee->origin->kind) ||
+      (callee->sort == Sort::function ? accepts(callee) : signature_of(callee) != nullptr))
+    return callee;
+  const Ref scope = catalog.ref(unit, DefId(named.b));
+  const Hash name = unit.facts[NameId(named.a)];
+  if (const Value* all = denote(unit, namesakes(scope, name, Space::callable), Space::callable, nullptr))
+    if (const Value* outer = with_implicit_receiver(scope, all, name, Space::callable); accepts(outer)) return outer;
+  const Value* other = look_up(scope, name, Space::value);
+  return other != nullptr && other->sort != Sort::function && signature_of(other) != nullptr ? other : callee;
 }
 
 }  // namespace pmm::inline engine

@@ -10,17 +10,21 @@ namespace {
 // Of thousands of namesakes, only those in the nearest files can win.
 constexpr std::size_t kMaxNamesakes = 256;
 
-enum Question : Hash { kInScope = 1, kModule, kWildcard, kImport };
+enum Question : Hash { kInScope = 1, kModule, kWildcard, kImport, kGlobals };
 
 Hash question(Question kind, Hash subject, Hash name, Space space) {
   return combine(subject + kind * 4 + static_cast<Hash>(space), name);
 }
 
-/// How many leading folders two paths share, and more than any such count if they are the same file.
+std::size_t shared_folders(const Unit& one, const Unit& other) {
+  const auto differs = std::mismatch(one.path.begin(), one.path.end(), other.path.begin(), other.path.end()).first;
+  return std::count(one.path.begin(), differs, '/');
+}
+
+/// It grows with the leading folders that two paths share, and is highest if they are the same file.
 std::size_t closeness(const Unit& one, const Unit& other) {
   if (&one == &other) return SIZE_MAX;
-  const auto differs = std::mismatch(one.path.begin(), one.path.end(), other.path.begin(), other.path.end()).first;
-  return 2 * std::count(one.path.begin(), differs, '/') + (folder_of(one.path) == folder_of(other.path) ? 1 : 0);
+  return 2 * shared_folders(one, other) + (folder_of(one.path) == folder_of(other.path) ? 1 : 0);
 }
 
 bool has_object_scope(Ref scope) { return scope->kind >= Kind::extension && scope->kind <= Kind::enum_; }
@@ -85,11 +89,34 @@ const Value* Evaluator::look_in(Ref scope, Hash name, Space space) {
   if (!is_literal && (scope->is(Def::has_members) || !is_callable(scope->kind)))
     if (const Value* found = denote(unit, own_members(scope, name), space)) return found;
   if (scope->bases == ListId::empty || is_literal) return nullptr;
+  if (scope->is(Def::has_receiver) && !unit.language->implicit_receivers) return nullptr;
   std::vector<const Def*> visited;
   return wildcard_member(scope, name, space, visited);
 }
 
+Values Evaluator::global_imports(Unit& unit) {
+  if (!unit.language->global_imports || unit.is_prelude) return {};
+  const Values* known = catalog.remember(question(kGlobals, hash_of(folder_of(unit.path)), 0, Space::type), [&] {
+    const Refs all = catalog.anywhere(kGlobalImportsKey);
+    std::vector<Ref> holders(all.begin(), all.end());
+    // A repository may hold several projects, and the nearest is the file's own.
+    const auto rank = [&](Ref holder) { return shared_folders(unit, *holder.unit); };
+    std::stable_sort(holders.begin(), holders.end(), [&](Ref left, Ref right) { return rank(left) > rank(right); });
+    std::vector<const Value*> sources;
+    for (const Ref holder : holders)
+      for (const Value* source : evaluate_all(*holder.unit, holder->bases))
+        if (source->ref && sources.size() < kMaxNamesakes &&
+            std::none_of(sources.begin(), sources.end(),
+                         [&](const Value* had) { return had->ref->key == source->ref->key; }))
+          sources.push_back(source);
+    return catalog.arena().make(catalog.arena().copy<const Value*>(sources));
+  });
+  return known != nullptr ? *known : Values();
+}
+
 const Value* Evaluator::implicit_name(Unit& unit, Hash name, Space space) {
+  for (const Value* source : global_imports(unit))
+    if (const Value* found = find_member(unit, source, name, space)) return found;
   for (const std::string_view package : unit.language->implicit_packages)
     if (const Value* found = denote(unit, catalog.anywhere(combine(unit.language->package(package), name)), space))
       return found;
@@ -155,7 +182,7 @@ int Evaluator::fitness(Ref candidate, Space space) {
     if (space == Space::type || (space == Space::value && kind == Kind::method && candidate.language().methods_apart))
       return 0;
     // Where functions overload, a variable or a type may share their name.
-    return kind == Kind::macro || (space == Space::value && candidate.language().overloads) ? 3 : 5;
+    return space == Space::value && candidate.language().overloads ? 1 : kind == Kind::macro ? 3 : 5;
   }
   if (kind >= Kind::field && kind <= Kind::constant) {
     if (space == Space::type || (space == Space::callable && candidate.language().methods_apart)) return 0;

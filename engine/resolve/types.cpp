@@ -211,6 +211,8 @@ std::pair<const Value*, int> Evaluator::as_ancestor(const Value* value, const Va
 
 const Value* Evaluator::parameter_type(Ref function, std::size_t position) {
   const std::span<const ExprId> parameters = function.facts()[function->parameters];
+  // An argument with no parameter of its own may be the receiver.
+  if (position == SIZE_MAX && function->is(Def::has_receiver)) return receiver_of(function);
   return position < parameters.size() ? instance_of(evaluate(*function.unit, parameters[position])) : &kUnknown;
 }
 
