@@ -127,6 +127,7 @@ class Extractor {
   ExprId narrow(ExprId value, ExprId type) { return type == ExprId::unknown ? value : make(Op::narrow, value, type); }
   ExprId pointer(ExprId target) { return derive(Op::pointer, target); }
   ExprId read_only(ExprId target) { return derive(Op::read_only, target); }
+  ExprId temporary(ExprId target) { return make(Op::temporary, target); }
   ExprId unwrap(ExprId value, std::string_view method) { return derive(Op::unwrap, value, intern(method)); }
   ExprId protocol(ExprId value, std::string_view method) { return derive(Op::protocol, value, intern(method)); }
   ExprId part(ExprId tuple, std::size_t position) { return derive(Op::part, tuple, position); }

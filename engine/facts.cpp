@@ -62,6 +62,7 @@ class Digests {
       case Op::type_of:
       case Op::pointer:
       case Op::read_only:
+      case Op::temporary:
       case Op::part:
       case Op::callable:
       case Op::optional:

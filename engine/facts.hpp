@@ -50,6 +50,7 @@ enum class Op : std::uint8_t {
   narrow,     ///< Value a, now known to be of type b too.
   pointer,    ///< A pointer to, or an array of, the type or value a.
   read_only,  ///< The type or value a, through which only read-only methods can be called.
+  temporary,  ///< Argument a, which has no name, or a parameter type a that takes only such.
   unwrap,     ///< What a points to, or else the result of its method b, or else a itself.
   protocol,   ///< The result of a's method b, which the language calls implicitly, as to iterate or to index.
   tuple,      ///< List b.
@@ -94,6 +95,10 @@ struct Def {
     /// A function or property that extends the type of its first base, an instance.
     has_receiver = 4096,
     decorated = 8192,  ///< A function that something else may have replaced, with members of its own.
+    /// Where it has namesakes, a build more likely has one of those.
+    unlikely = 16384,
+    /// Other files are meant to reach it through a declaration. If it is also `unlikely`, they must.
+    linked = 32768,
   };
 
   Key key = 0;

@@ -111,6 +111,8 @@ struct Language {
   bool trailing_lambdas = false;
   /// An argument converts to a class that has a constructor for it.
   bool converting_constructors = false;
+  /// Generic code is bound anew for each use, so a type parameter fits an argument as well as its own type does.
+  bool templates = false;
   /// Calling a type converts a value instead of constructing one.
   bool calls_convert = false;
   std::vector<Conversion> conversions;

@@ -27,6 +27,9 @@ class Linker {
     for (const Def& def : facts_.defs)
       if (def.kind == Kind::method && def.is(Def::symbol)) link_overrides({&unit_, &def});
 
+    for (const Def& def : facts_.defs)
+      if (is_callable(def.kind) && def.is(Def::unlikely) && !def.is(Def::declaration)) link_variant({&unit_, &def});
+
     const auto order = [](const Edge& edge) {
       return std::tuple(edge.line, edge.kind, edge.from.tag, edge.to.tag, edge.to.file);
     };
@@ -102,7 +105,9 @@ class Linker {
     const Ref holder = callee->origin && callee->origin->kind >= Kind::field ? callee->origin : Ref();
     const bool is_known = callee->sort == Sort::function || callee->sort == Sort::type ||
                           (callee->sort == Sort::outside && callee->name != 0 && !callee->is_typed);
-    add(!is_known && holder && holder->kind != Kind::field ? EdgeKind::call : EdgeKind::reference, holder);
+    add(!is_known && holder && holder->kind != Kind::field && !holder->is(Def::unlikely) ? EdgeKind::call
+                                                                                         : EdgeKind::reference,
+        holder);
 
     if (callee->sort == Sort::function) {
       link_function(callee, facts_[ListId(call.b)], named);
@@ -111,7 +116,7 @@ class Linker {
     } else if (const std::string_view method = unit_.language->call_method; callee->is_object() && !method.empty()) {
       const Value* run = evaluator_.find_member(unit_, callee, hash_of(method), Space::callable);
       if (run != nullptr && run->sort == Sort::function) link_function(run, facts_[ListId(call.b)], {});
-    } else if (callee->sort == Sort::unknown && callee->name != 0 && !holder) {
+    } else if ((callee->sort == Sort::unknown || callee->is_doubtful) && callee->name != 0 && !holder) {
       add_possible(callee->name, CalledName::Among::methods);
     }
   }
@@ -144,9 +149,32 @@ class Linker {
     const Choice choice = evaluator_.choose(unit_, constructors, arguments);
     const bool is_own = choice.member.owner->is_object() && choice.member.owner->ref->key == type->ref->key;
     const Ref constructor = evaluator_.definition_of(unit_, choice.member.ref);
-    if (is_own && choice.is_certain && constructor->is(Def::symbol)) return add(EdgeKind::call, constructor);
+    if (is_own && choice.is_certain && constructor->is(Def::symbol) && !is_dependent(type, arguments))
+      return add(EdgeKind::call, constructor);
     add(EdgeKind::call, type->ref);
     if (choice.is_certain) add(EdgeKind::reference, constructor);
+  }
+
+  /// Whether the constructor is chosen only once a template's parameters are known.
+  bool is_dependent(const Value* type, std::span<const ExprId> arguments) {
+    if (!unit_.language->templates) return false;
+    for (Ref outer = type->ref; outer->kind > Kind::module; outer = evaluator_.catalog.scope_of(outer))
+      if (outer->generics != ListId::empty) return true;
+    return std::any_of(arguments.begin(), arguments.end(), [&](ExprId argument) {
+      const Value* given = evaluator_.evaluate(unit_, argument);
+      return given->sort == Sort::unknown || (given->is_generic && !given->is_self);
+    });
+  }
+
+  /// A variant for another build runs in place of the likely one.
+  void link_variant(Ref variant) {
+    from_ = variant->tag;
+    line_ = variant->line;
+    for (const Ref other : variant->is(Def::shared) ? evaluator_.catalog.anywhere(variant->key)
+                                                    : evaluator_.catalog.in_unit(unit_, variant->key))
+      if (other->kind == variant->kind && !other->is(Def::unlikely) && !other->is(Def::declaration) &&
+          (!unit_.language->overloads || evaluator_.same_parameters(other, variant)))
+        return add(EdgeKind::override_, other);
   }
 
   void link_overrides(Ref method) {

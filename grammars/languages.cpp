@@ -75,16 +75,35 @@ Extracted read_observed(Source source, const std::function<void(const Syntax&)>&
   return reading;
 }
 
-/// Grammars leave some of a literal's text out of its children, so a node with such gaps counts as one token.
-bool is_token(std::span<const FlatNode> subtree, std::string_view text) {
+/// A node that its own first and last children enclose in one kind of quote.
+bool is_string(std::span<const FlatNode> subtree, std::string_view source) {
   const FlatNode& node = subtree.front();
-  if (node.size == 1) return true;
-  const std::string_view whole = text.substr(node.start, node.end - node.start);
-  const std::size_t quote = whole.substr(0, 4).find_first_of("\"'`");
-  const FlatNode& opener = subtree[1];
-  return quote != std::string_view::npos && opener.size == 1 && opener.end == node.start + quote + 1 &&
-         whole.size() > quote + 1 && whole.back() == whole[quote] && subtree.back().end - subtree.back().start == 1 &&
-         subtree.back().parent == node.size - 1;
+  const std::string_view text = Span{node.start, node.end}.in(source);
+  const std::size_t quote = text.substr(0, 4).find_first_of("\"'`");
+  return quote != std::string_view::npos && subtree[1].size == 1 && subtree[1].end == node.start + quote + 1 &&
+         text.back() == text[quote] && subtree.back().start + 1 == node.end && subtree.back().parent == node.size - 1;
+}
+
+/// The leaves of the tree, and the text between them, which holds what `Language::prepare` hid from the grammar.
+std::vector<Span> tokens_of(std::span<const FlatNode> nodes, std::string_view source) {
+  std::vector<Span> tokens;
+  auto covered = static_cast<std::uint32_t>(source.size() - without_bom(source).size());
+  const auto add = [&](std::uint32_t start, std::uint32_t end) {
+    const std::string_view text = trim(Span{start, std::max(start, end)}.in(source));
+    const auto offset = static_cast<std::uint32_t>(text.data() - source.data());
+    if (!text.empty() && text != "\\") tokens.push_back({offset, offset + static_cast<std::uint32_t>(text.size())});
+    covered = std::max(covered, end);
+  };
+  for (std::size_t at = 0; at < nodes.size(); ++at) {
+    const FlatNode& node = nodes[at];
+    if (node.start < covered ||
+        (node.size > 1 && node.comment == 0 && !is_string(nodes.subspan(at, node.size), source)))
+      continue;
+    add(covered, node.start);
+    add(node.start, node.end);
+  }
+  add(covered, source.size());
+  return tokens;
 }
 
 }  // namespace
@@ -160,15 +179,8 @@ std::string_view language_of(std::string_view path) {
 std::optional<Inspection> inspect(std::string_view path, std::string_view source) {
   if (language_of(path).empty()) return std::nullopt;
   std::vector<Span> tokens;
-  Extracted reading = read_observed({path, source}, [&](const Syntax& syntax) {
-    const std::span<const FlatNode> nodes = syntax.nodes();
-    for (std::size_t at = 0; at < nodes.size();) {
-      const FlatNode& node = nodes[at];
-      const bool whole = node.comment != 0 || is_token(nodes.subspan(at, node.size), source);
-      if (whole && !trim(Span{node.start, node.end}.in(source)).empty()) tokens.push_back({node.start, node.end});
-      at += whole ? node.size : 1;
-    }
-  });
+  Extracted reading =
+      read_observed({path, source}, [&](const Syntax& syntax) { tokens = tokens_of(syntax.nodes(), source); });
   if (reading.skipped != Skip::none) return std::nullopt;
 
   const std::vector<Span>& comments = reading.extraction.outline.comments;

@@ -17,7 +17,23 @@ const Value* Evaluator::callee_of(Unit& unit, const Expr& call) {
   const Value* callee = settle(evaluate(unit, ExprId(call.a)));
   if (callee->sort == Sort::either) callee = callee->arguments[0];
   if (unit.language->implicit_receivers) return with_outer_namesakes(unit, callee, call);
+  if (unit.language->loose_extensions) return outside_callee(unit, callee, unit.facts[ListId(call.b)]);
   return unit.language->argument_lookup ? with_argument_namespaces(unit, callee, call) : callee;
+}
+
+/// What the project adds to an outside type is meant only if the arguments fit it.
+const Value* Evaluator::outside_callee(Unit& unit, const Value* callee, std::span<const ExprId> arguments) {
+  const auto fits = [&](const Value* function) { return choose(unit, function, arguments).is_certain; };
+  if (callee->sort == Sort::outside && callee->receiver == nullptr) {
+    const Value* added = find_member(unit, callee, hash_of(kConstructor), Space::callable);
+    return added != nullptr && added->sort == Sort::function && fits(added) ? added : callee;
+  }
+  const Value* receiver = callee->receiver;
+  if (callee->sort != Sort::function || receiver == nullptr || callee->origin.unit->is_prelude) return callee;
+  const bool is_added = self_of(catalog.scope_of(callee->origin))->sort == Sort::outside;
+  return is_added && !fits(callee)
+             ? make({.sort = Sort::outside, .is_doubtful = true, .name = callee->origin.name(), .receiver = receiver})
+             : callee;
 }
 
 const Value* Evaluator::with_argument_namespaces(Unit& unit, const Value* callee, const Expr& call) {
@@ -30,7 +46,7 @@ const Value* Evaluator::with_argument_namespaces(Unit& unit, const Value* callee
     Ref home = argument->ref;
     while (home->kind > Kind::module) home = catalog.scope_of(home);
     for (const Ref more : own_members(home, unit.facts[NameId(named.a)]))
-      if (is_callable(more->kind) &&
+      if (is_callable(more->kind) && (!more->is(Def::linked) || more.unit == &unit) &&
           std::none_of(found.begin(), found.end(), [&](const Member& had) { return had.ref.def == more.def; }))
         found.push_back({more});
   }
@@ -89,10 +105,14 @@ const Value* Evaluator::construct(Unit& unit, const Value* type, std::span<const
 
 /// Outside code can hand back an object of the project only if it was given one.
 const Value* Evaluator::outside_result(Unit& unit, const Value* callee, std::span<const ExprId> arguments) {
-  if (mentions_project(callee) || (callee->receiver != nullptr && mentions_project(callee->receiver))) return &kUnknown;
+  // A chain of calls on outside types often ends in an extension of one.
+  const Value* open = unit.language->loose_extensions ? &kDoubtful : &kUnknown;
+  if (callee->is_doubtful || mentions_project(callee) ||
+      (callee->receiver != nullptr && mentions_project(callee->receiver)))
+    return open;
   for (const ExprId argument : arguments)
     if (const Value* given = evaluate(unit, argument); mentions_project(given) || given->sort == Sort::lambda)
-      return &kUnknown;
+      return open;
   // Where a constructor looks like a function, the result keeps its name, which an extension may know.
   return unit.language->loose_extensions && callee->receiver == nullptr ? instance_of(callee) : &kOutside;
 }
@@ -153,7 +173,7 @@ Ref Evaluator::definition_of(const Unit& asker, Ref declared) {
       return end != bodies.begin();
     };
     if (!keep([&](Ref body) { return same_parameters(body, declared); })) return declared;
-    keep([&](Ref body) { return body->is(Def::read_only) == declared->is(Def::read_only); });
+    keep([&](Ref body) { return same_qualifiers(body, declared); });
   }
   return bodies.empty() ? declared : nearest(asker, bodies).ref;
 }

@@ -24,7 +24,7 @@ class Evaluator {
   /// Null if the name is not in scope.
   const Value* look_up(Ref scope, Hash name, Space space);
   /// The one of `members` that is closest to the asking file, a definition before a declaration.
-  Member nearest(const Unit& asker, Members members);
+  Member nearest(const Unit& asker, Members members, bool prefers_body = true);
 
   // members.cpp
   /// Null if there is none.
@@ -122,6 +122,7 @@ class Evaluator {
   const Value* declared_result(Ref function);
   Bindings infer(Unit& unit, const Value* function, const Member& target, std::span<const ExprId> arguments);
   const Value* expected(Unit& unit, const Expr& call, std::size_t position);
+  const Value* outside_callee(Unit& unit, const Value* callee, std::span<const ExprId> arguments);
   const Value* with_argument_namespaces(Unit& unit, const Value* callee, const Expr& call);
 
   // overloads.cpp
@@ -129,12 +130,18 @@ class Evaluator {
   int cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct);
   /// Unset if the extension does not apply to the object.
   std::optional<int> receiver_cost(const Language& language, const Value* object, Ref extension);
+  /// Among functions with the same parameters.
+  Choice break_tie(Unit& unit, const Value* function, std::span<const ExprId> arguments, std::vector<Member> tied);
+  /// How badly `const` and `&&` fit, which alone tell some overloads apart.
+  int qualifier_cost(Unit& unit, const Value* function, Ref target, std::span<const ExprId> arguments);
+  bool same_qualifiers(Ref left, Ref right);
   int named_cost(const Language& language, const Value* argument, const Value* parameter);
   int callable_cost(const Value* argument, const Value* parameter);
 
   static const Value kUnknown;
   static const Value kNull;
   static const Value kOutside;
+  static const Value kDoubtful;
 };
 
 }  // namespace pmm::inline engine

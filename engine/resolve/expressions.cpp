@@ -8,6 +8,7 @@ namespace pmm::inline engine {
 constinit const Value Evaluator::kUnknown{};
 constinit const Value Evaluator::kNull{.sort = Sort::null};
 constinit const Value Evaluator::kOutside{.sort = Sort::outside};
+constinit const Value Evaluator::kDoubtful{.sort = Sort::outside, .is_doubtful = true};
 
 const Value* Evaluator::evaluate(Unit& unit, ExprId id) {
   if (id == ExprId::unknown) return &kUnknown;
@@ -90,6 +91,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
                                                                               : &kUnknown;
     }
     case Op::optional:
+    case Op::temporary:
     case Op::labelled: return operand();
   }
   return &kUnknown;

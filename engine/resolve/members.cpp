@@ -29,8 +29,11 @@ const Value* Evaluator::member(Unit& asker, const Value* object, Hash name, Spac
   const Values choices = object->sort == Sort::either ? object->arguments : Values(&object, 1);
   if (!std::all_of(choices.begin(), choices.end(), is_outside)) return make({.name = name});
   const Key package = object->sort == Sort::outside && !object->is_typed ? object->package : 0;
-  return make(
-      {.sort = Sort::outside, .name = name, .package = package != 0 ? combine(package, name) : 0, .receiver = object});
+  return make({.sort = Sort::outside,
+               .is_doubtful = object->is_doubtful,
+               .name = name,
+               .package = package != 0 ? combine(package, name) : 0,
+               .receiver = object});
 }
 
 const Value* Evaluator::find_member(Unit& asker, const Value* object, Hash name, Space space) {

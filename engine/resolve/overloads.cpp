@@ -50,6 +50,10 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
   const bool passes_self =
       (target->is(Def::takes_self) && function->receiver != nullptr && function->receiver->sort == Sort::type) ||
       (target->is(Def::has_receiver) && !function->is_extended && !unit.language->implicit_receivers);
+  const std::span<const ExprId> generics = target.facts()[target->generics];
+  if (unit.language->templates && target->kind != Kind::constructor && function->arguments.size() > generics.size() &&
+      (generics.empty() || !target.facts()[DefId(target.facts()[generics.back()].a)].is(Def::variadic)))
+    return std::nullopt;
   Positions positions(arguments.size(), -1);
   int next = 0;
   std::size_t given = 0;
@@ -58,7 +62,10 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
     if (op == Op::spread) return positions;
     const Hash label = label_of(unit.facts, arguments[at]);
     int position = label != 0 && !strict ? 0 : next;
-    if (label != 0 || strict)
+    // Another language may fold the first label into the function's name.
+    const bool is_folded =
+        strict && at == 0 && unit.language != &target.language() && target->kind != Kind::constructor;
+    if ((label != 0 || strict) && !is_folded)
       while (position < count && label_of(target.facts(), parameters[position]) != label) ++position;
     if (op == Op::lambda && label == 0 && unit.language->trailing_lambdas &&
         (position >= count || at + 1 == arguments.size())) {
@@ -84,7 +91,8 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
   const Members all = function->overloads;
   const Language& language = *unit.language;
   // An outside type's own method may be meant instead of an extension, so there the arguments must fit too.
-  const bool is_rivalled = function->is_extended && function->receiver->sort == Sort::outside;
+  const bool is_rivalled = (function->is_extended || (language.loose_extensions && function->receiver != nullptr)) &&
+                           function->receiver->sort == Sort::outside;
   if (all.size() == 1 && !is_rivalled)
     return {all[0], !language.overloads || match(unit, function, all[0].ref, arguments).has_value() ||
                         all[0].ref->kind == Kind::macro};
@@ -126,7 +134,9 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
         given = given->arguments[0];
         total -= kVariadic;
       }
-      total += cost(language, given, wanted, language.converting_constructors);
+      const int price = cost(language, given, wanted, language.converting_constructors);
+      const bool is_deduced = wanted->is_type_parameter() && price <= kGeneric;
+      total += !language.templates || price == 0 ? price : is_deduced ? (wanted->pointers > 0 ? 1 : 2) : price + 2;
     }
     if (total < lowest) best.clear();
     if (total <= lowest) best.push_back(candidate);
@@ -141,7 +151,11 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
   }
   const Value* owner = best[0].owner;
   std::erase_if(best, [&](const Member& other) { return other.owner != owner; });
-  if (!language.overloads) return {best[0].ref->is(Def::declaration) ? best[0] : nearest(unit, best)};
+  if (!language.overloads) {
+    // A declaration leads on to its definition, unless there is a nearer one.
+    const Member closest = nearest(unit, best, /*prefers_body=*/false);
+    return {closest.ref->is(Def::declaration) ? closest : nearest(unit, best)};
+  }
   // Of equals, the one that needs the fewest defaults.
   const auto count = [](const Member& one) { return one.ref.facts()[one.ref->parameters].size(); };
   std::size_t fewest = SIZE_MAX;
@@ -150,11 +164,62 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
   const bool is_certain = (!is_rivalled || lowest < kMismatch / 2) &&
                           std::all_of(best.begin() + 1, best.end(),
                                       [&](const Member& other) { return same_parameters(best[0].ref, other.ref); });
-  const bool read_only = function->receiver != nullptr && function->receiver->is_read_only;
-  if (std::any_of(best.begin(), best.end(),
-                  [&](const Member& one) { return one.ref->is(Def::read_only) == read_only; }))
-    std::erase_if(best, [&](const Member& other) { return other.ref->is(Def::read_only) != read_only; });
-  return {owner != nullptr || !is_certain ? best[0] : nearest(unit, best), is_certain};
+  return is_certain ? break_tie(unit, function, arguments, std::move(best)) : Choice{best[0], false};
+}
+
+Choice Evaluator::break_tie(Unit& unit, const Value* function, std::span<const ExprId> arguments,
+                            std::vector<Member> tied) {
+  if (unit.language->templates) {
+    const auto misfit = [&](const Member& one) { return qualifier_cost(unit, function, one.ref, arguments); };
+    int least = INT32_MAX;
+    for (const Member& one : tied) least = std::min(least, misfit(one));
+    std::erase_if(tied, [&](const Member& other) { return misfit(other) != least; });
+    // Templates that are defined side by side differ in constraints, which are not known here.
+    const auto is_rival = [&](const Member& one) {
+      return one.ref->generics != ListId::empty && !one.ref->is(Def::declaration) && !one.ref->is(Def::unlikely) &&
+             one.ref.unit == tied[0].ref.unit;
+    };
+    if (std::count_if(tied.begin(), tied.end(), is_rival) > 1) return {tied[0], false};
+  }
+  // A type's own member comes before those of its extensions, which other files may repeat in private.
+  const Ref first = tied[0].ref;
+  if (tied[0].owner != nullptr && first.facts()[first->scope].kind != Kind::extension)
+    std::erase_if(
+        tied, [&](const Member& other) { return other.ref.unit != first.unit || other.ref->scope != first->scope; });
+  return {nearest(unit, tied)};
+}
+
+int Evaluator::qualifier_cost(Unit& unit, const Value* function, Ref target, std::span<const ExprId> arguments) {
+  constexpr int kForbidden = 100;
+  const bool on_read_only = function->receiver != nullptr && function->receiver->is_read_only;
+  int total =
+      (target->is(Def::read_only) == on_read_only ? 0 : 1) + static_cast<int>(target.facts()[target->generics].size());
+  const std::span<const ExprId> parameters = target.facts()[target->parameters];
+  for (std::size_t at = 0; at < std::min(arguments.size(), parameters.size()); ++at) {
+    const Value* given = evaluate(unit, arguments[at]);
+    const Value* wanted = parameter_type(target, at);
+    const bool is_converted =
+        given->type_name() != 0 && !wanted->is_generic && as_ancestor(given, wanted).first == nullptr;
+    const bool is_temporary = is_converted || (unit.facts[arguments[at]].op == Op::temporary && !given->is_read_only);
+    if (target.facts()[parameters[at]].op == Op::temporary) {
+      total += is_temporary ? 0 : kForbidden;
+    } else {
+      total += (is_temporary ? 1 : 0) + (given->is_read_only == wanted->is_read_only ? 0
+                                         : given->is_read_only                       ? kForbidden
+                                                                                     : 1);
+    }
+  }
+  return total;
+}
+
+bool Evaluator::same_qualifiers(Ref left, Ref right) {
+  const std::span<const ExprId> ours = left.facts()[left->parameters];
+  const std::span<const ExprId> theirs = right.facts()[right->parameters];
+  for (std::size_t at = 0; at < std::min(ours.size(), theirs.size()); ++at)
+    if ((left.facts()[ours[at]].op == Op::temporary) != (right.facts()[theirs[at]].op == Op::temporary) ||
+        parameter_type(left, at)->is_read_only != parameter_type(right, at)->is_read_only)
+      return false;
+  return left->is(Def::read_only) == right->is(Def::read_only);
 }
 
 int Evaluator::cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct) {

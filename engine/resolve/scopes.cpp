@@ -38,8 +38,17 @@ const Value* Evaluator::name(Unit& unit, const Expr& expr) {
     if (const Value* found = type_parameter(scope, wanted)) return found;
     scope = catalog.scope_of(scope);
   }
-  if (const Value* found = look_up(scope, wanted, expr.space))
-    return unit.language->implicit_receivers ? with_implicit_receiver(scope, found, wanted, expr.space) : found;
+  if (const Value* found = look_up(scope, wanted, expr.space)) {
+    if (unit.language->implicit_receivers) return with_implicit_receiver(scope, found, wanted, expr.space);
+    if (!scope->is(Def::read_only) || !found->origin || found->origin->kind < Kind::method ||
+        found->origin->kind > Kind::field)
+      return found;
+    // A read-only method sees its own object as read-only.
+    Value self = *self_of(catalog.scope_of(scope));
+    self.is_read_only = true;
+    const Value* member = find_member(unit, make(self), wanted, expr.space);
+    return member != nullptr ? member : found;
+  }
   return make({.sort = Sort::outside, .name = wanted, .package = combine(unit.language->package(""), wanted)});
 }
 
@@ -192,9 +201,10 @@ int Evaluator::fitness(Ref candidate, Space space) {
   return kind == Kind::interface || kind == Kind::alias || kind == Kind::module ? 2 : 4;
 }
 
-Member Evaluator::nearest(const Unit& asker, Members members) {
+Member Evaluator::nearest(const Unit& asker, Members members, bool prefers_body) {
   const auto rank = [&](const Member& member) {
-    return std::pair(!member.ref->is(Def::declaration), closeness(asker, *member.ref.unit));
+    return std::tuple(prefers_body && !member.ref->is(Def::declaration), closeness(asker, *member.ref.unit),
+                      !member.ref->is(Def::unlikely), member.ref->is(Def::linked));
   };
   return *std::max_element(members.begin(), members.end(),
                            [&](const Member& left, const Member& right) { return rank(left) < rank(right); });
@@ -222,6 +232,8 @@ const Value* Evaluator::denote(Unit& asker, Refs found, Space space) {
 const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Value* receiver) {
   const auto rank = [&](const Member& member) {
     const int fit = fitness(member.ref, space);
+    if (member.ref->is(Def::linked) && member.ref.unit != &asker)
+      return fit == 0 || member.ref->is(Def::unlikely) ? 0 : 1;
     const bool suits_receiver = receiver == nullptr || asker.language->overloads ||
                                 member.ref->is(Def::is_static) == (receiver->sort == Sort::type);
     return fit == 0 ? 0 : fit * 2 + (suits_receiver ? 1 : 0);
@@ -248,7 +260,7 @@ const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Va
   std::stable_sort(fittest.begin(), fittest.end(), [&](const Member& left, const Member& right) {
     const auto order = [&](Ref ref) {
       return std::tuple(ref->type != ExprId::unknown, !ref->is(Def::declaration),
-                        left.owner == nullptr ? closeness(asker, *ref.unit) : 0);
+                        left.owner == nullptr ? closeness(asker, *ref.unit) : 0, !ref->is(Def::unlikely));
     };
     return order(left.ref) > order(right.ref);
   });

@@ -45,6 +45,7 @@ struct Value {
   bool is_typed = false;    ///< An outside value whose `name` is that of its type.
   bool is_read_only = false;
   bool is_extended = false;  ///< A function whose `receiver` is what its overloads with `Def::has_receiver` extend.
+  bool is_doubtful = false;  ///< It came out of outside code, but may be an object that the project put in.
   Expr lambda;               ///< In `ref.unit`.
   Ref ref;                   ///< The module or type.
   Ref origin;                ///< The definition that a name or a member stood for.
