@@ -99,19 +99,25 @@ def other(run): run()
 }
 
 TEST_CASE("Python: routes come from syntax alone", "[core]") {
-  check_routes(R"(
+  check_routes(R"py(
 --- api.py
 router = APIRouter(prefix="/v1")
 @router.get("/items")
 def items():
-    """@app.get("/docstring")"
-               ""
-#@app.get("/comment")
-               @app.route("/login", methods = [ "GET", "POST" ]) def login()
-               : ... @mock.patch("os.getcwd") def helper()
-               : ... -- -urls.py urlpatterns =
-                     [path("cart/", views.Cart.as_view())]) ", R"(ANY / cart / views.Cart GET / login login GET / v1 /
-                                                                  items items POST / login login) ");
+    """@app.get("/docstring")"""
+# @app.get("/comment")
+@app.route("/login", methods=["GET", "POST"])
+def login(): ...
+@mock.patch("os.getcwd")
+def helper(): ...
+--- urls.py
+urlpatterns = [path("cart/", views.Cart.as_view())]
+)py",
+               R"(
+    ANY /cart/ views.Cart
+    GET /login login
+    GET /v1/items items
+    POST /login login)");
 }
 
 }  // namespace pmm::test
