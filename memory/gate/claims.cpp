@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 
 #include "memory/gate/wording.hpp"
 #include "memory/search/nearby.hpp"
@@ -15,10 +16,13 @@ namespace {
 
 constexpr unsigned kCallSteps = 3;
 constexpr unsigned kBaseSteps = 8;
+constexpr std::size_t kMostVerbs = 12;  // In one sentence.
 
 /// In the order of the groups of `find_verbs`.
 enum class Relation { calls, extends, imports, defined_in, defines };
 constexpr std::size_t kRelations = 5;
+
+using Reached = std::unordered_map<SymbolId, Reach>;
 
 struct Verb {
   std::string_view text;
@@ -40,7 +44,8 @@ std::vector<Verb> find_verbs(std::string_view sentence) {
       R"(( by\b| from\b| in\b)?)");
   std::vector<Verb> verbs;
   re2::StringPiece groups[kRelations + 3];
-  for (std::size_t at = 0; kVerb.Match(sentence, at, sentence.size(), RE2::UNANCHORED, groups, std::size(groups));) {
+  for (std::size_t at = 0; verbs.size() < kMostVerbs &&
+                           kVerb.Match(sentence, at, sentence.size(), RE2::UNANCHORED, groups, std::size(groups));) {
     at = static_cast<std::size_t>(groups[0].data() + groups[0].size() - sentence.data());
     std::size_t kind = 0;
     while (groups[kind + 2].empty()) ++kind;
@@ -165,15 +170,21 @@ class Checker {
           if (from.tag != 0 && encloses(home, from)) return cite_definition(from);
         continue;
       }
-      const SymbolId origin[] = {relation == Relation::imports ? SymbolId{from.file, 0} : from};
-      const auto reached = relation == Relation::extends ? reached_from(graph_, origin, {EdgeKind::inherit}, kBaseSteps)
-                           : relation == Relation::imports
-                               ? reached_from(graph_, origin, {EdgeKind::import}, 1)
-                               : reached_from(graph_, origin, {EdgeKind::call, EdgeKind::reference}, steps);
+      const SymbolId origin = relation == Relation::imports ? SymbolId{from.file, 0} : from;
       for (const SymbolId to : targets)
-        if (const Reach* reach = nearest(reached, to)) return describe(origin[0], to, *reach);
+        if (const Reach* reach = nearest(reached(origin, relation, steps), to)) return describe(origin, to, *reach);
     }
     return std::nullopt;
+  }
+
+  const Reached& reached(SymbolId origin, Relation relation, unsigned steps) {
+    const auto [known, is_new] = reached_.try_emplace({origin, relation, steps});
+    if (!is_new) return known->second;
+    const std::span origins(&origin, 1);
+    if (relation == Relation::extends)
+      return known->second = reached_from(graph_, origins, {EdgeKind::inherit}, kBaseSteps);
+    if (relation == Relation::imports) return known->second = reached_from(graph_, origins, {EdgeKind::import}, 1);
+    return known->second = reached_from(graph_, origins, {EdgeKind::call, EdgeKind::reference}, steps);
   }
 
   bool encloses(SymbolId outer, SymbolId inner) const {
@@ -182,7 +193,7 @@ class Checker {
   }
 
   /// A file is reached through any symbol in it.
-  static const Reach* nearest(const std::unordered_map<SymbolId, Reach>& reached, SymbolId target) {
+  static const Reach* nearest(const Reached& reached, SymbolId target) {
     const Reach* best = nullptr;
     for (const auto& [id, reach] : reached) {
       if (id != target && (target.tag != 0 || id.file != target.file)) continue;
@@ -270,6 +281,7 @@ class Checker {
   Sources sources_;
   const Candidate& candidate_;
   std::vector<Claim> claims_;
+  std::map<std::tuple<SymbolId, Relation, unsigned>, Reached> reached_;
 };
 
 }  // namespace

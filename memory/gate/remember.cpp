@@ -57,10 +57,10 @@ std::string slug_of(std::string_view text) {
 }
 
 /// The title that the index gives the note, or else its name.
-std::string title_in(std::string_view index, const fs::path& doc) {
-  const std::size_t end = index.find(fmt::format("]({})", doc.filename().native()));
+std::string title_in(std::string_view index, const fs::path& link) {
+  const std::size_t end = index.find(fmt::format("]({})", link.native()));
   const std::size_t start = end == std::string_view::npos ? end : index.rfind('[', end);
-  return start == std::string_view::npos ? doc.stem().native() : std::string(index.substr(start + 1, end - start - 1));
+  return start == std::string_view::npos ? link.stem().native() : std::string(index.substr(start + 1, end - start - 1));
 }
 
 /// The type under which Claude Code files such a memory.
@@ -82,6 +82,7 @@ fs::path vetted(const Project& project, const fs::path& path) {
 struct Replaced {
   const DocumentFile* document = nullptr;
   ExistingNote note;
+  const DocumentFile* index = nullptr;  ///< The `MEMORY.md` of its folder, or of one above.
 };
 
 std::optional<Replaced> find_replaced(const NoteIndex& notes, std::span<const DocumentFile> documents,
@@ -101,7 +102,17 @@ std::optional<Replaced> find_replaced(const NoteIndex& notes, std::span<const Do
       if (ExistingNote entry = existing_note(notes, passage); entry.name == request.update)
         return Replaced{&document, std::move(entry)};
   }
+  for (const DocumentFile& index : documents)
+    if (found && index.role == DocumentRole::memory_index && is_within(found->document->doc, folder_of(index.doc)))
+      found->index = &index;
   return found;
+}
+
+/// The text of a file that is about to be edited, or nothing yet.
+std::string editable_text(const fs::path& file) {
+  const Document document({}, read_file(file).value_or(""));
+  if (!document.problem.empty()) fail("cannot add to {}: {}", file.native(), document.problem);
+  return document.source;
 }
 
 /// Writes one note. The caller holds the lock.
@@ -114,7 +125,9 @@ class Writer {
   std::uint32_t write(const std::optional<Replaced>& replaced) {
     if (replaced ? replaced->document->role == DocumentRole::state : !request_.state.empty())
       return write_entry(replaced);
-    write_memory(replaced ? fs::path(replaced->document->doc) : new_path());
+    const fs::path doc = replaced ? fs::path(replaced->document->doc) : new_path();
+    write_memory(doc, replaced && replaced->index != nullptr ? fs::path(replaced->index->doc)
+                                                             : doc.parent_path() / kMemoryIndex);
     return 0;
   }
 
@@ -122,9 +135,8 @@ class Writer {
   std::uint32_t write_entry(const std::optional<Replaced>& replaced) {
     const std::string doc = replaced ? replaced->document->doc : find_model(project_).state_file();
     const fs::path file = vetted(project_, doc);
-    const Document old({.doc = doc}, read_file(file).value_or(""));
-    if (!old.problem.empty()) fail("cannot add to {}: {}", doc, old.problem);
-    const std::string source = old.source.empty() ? state_skeleton(project_, find_model(project_)) : old.source;
+    std::string source = editable_text(file);
+    if (source.empty()) source = state_skeleton(project_, find_model(project_));
     const StateEdit edit =
         replaced ? with_entry_replaced(source, replaced->note.line, body_) : with_entry(source, request_.state, body_);
     if (replaced) result_.backup = keep_copy(project_, doc, source).native();
@@ -149,10 +161,11 @@ class Writer {
     }
   }
 
-  void write_memory(const fs::path& doc) {
+  void write_memory(const fs::path& doc, const fs::path& index_doc) {
     const fs::path file = vetted(project_, doc);
-    const fs::path index_file = vetted(project_, doc.parent_path() / kMemoryIndex);
-    const std::string index = read_file(index_file).value_or("");
+    const fs::path index_file = vetted(project_, index_doc);
+    const std::string link = doc.lexically_relative(index_doc.parent_path());
+    const std::string index = editable_text(index_file);
     const std::optional<std::string> old = read_file(file);
     const FrontMatter front = parse_front_matter(old.value_or(""));
     result_.name = doc.stem();
@@ -170,9 +183,9 @@ class Writer {
 
     if (old) result_.backup = keep_copy(project_, doc.native(), *old).native();
     replace_file(file, fmt::format("{}\n{}\n", format_front_matter(fields), body_));
-    const std::string line = index_line(request_.title.empty() ? title_in(index, doc) : request_.title,
-                                        doc.filename().native(), description);
-    const std::string updated = with_index_line(index, doc.filename().native(), line);
+    const std::string line =
+        index_line(request_.title.empty() ? title_in(index, link) : request_.title, link, description);
+    const std::string updated = with_index_line(index, link, line);
     replace_file(index_file, updated);
     result_.written = doc.native();
     if (lines_of(updated).size() > kLoadedIndexLines)

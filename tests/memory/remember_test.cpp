@@ -107,6 +107,24 @@ TEST_CASE("an update replaces one note and keeps the old text", "[gate]") {
   CHECK(repo.note("MEMORY.md") == "# Index\r\n- [Weight limit](limit.md) — " + text + "\r\n- [other](other.md)");
 }
 
+TEST_CASE("a note in a subfolder keeps its line in the one index", "[gate]") {
+  const Notes repo;
+  replace_file(repo.folder() / "post/limit.md", "The courier refuses parcels above 20 kg.");
+  replace_file(repo.folder() / "MEMORY.md", "- [Limit](post/limit.md)\n");
+  repo.ask({"remember", "--update", "limit", "Parcels may weigh 30 kg."});
+  CHECK(repo.note("MEMORY.md") == "- [Limit](post/limit.md) — Parcels may weigh 30 kg.\n");
+  CHECK_FALSE(fs::exists(repo.folder() / "post/MEMORY.md"));
+}
+
+TEST_CASE("check --derivable shows the notes that the code has made redundant", "[gate]") {
+  const Notes repo;
+  const std::string fact = "The acquirer bills every attempt, even a declined one.";
+  repo.ask({"remember", fact});
+  CHECK_FALSE(contains(repo.ask({"check", "--derivable"}).dump(), "derivable"));
+  repo.write("gateway.py", "def send():\n    # " + fact + "\n    return 1\n");
+  CHECK(contains(repo.ask({"check", "--derivable"}).dump(), R"("rule":"derivable")"));
+}
+
 TEST_CASE("state goes to its section, in either language", "[gate]") {
   const Notes repo;
   repo.write("dev-cases/current-state.md", "# shop\r\n## 🩹 临时方案\r\n- 先重试一次\r\n## ⛔ 阻塞");
@@ -162,7 +180,8 @@ TEST_CASE("a kill during remember leaves at worst what check --fix repairs", "[g
     }
   }
   repo.ask({"check", "--fix"});
-  for (const Json& finding : Json(repo.ask({"check"})["findings"])) CHECK(finding["severity"] != "error");
+  const Json checked = repo.ask({"check"});
+  for (const Json& finding : checked["findings"]) CHECK(finding["severity"] != "error");
   for (const std::string& fact : stored) CHECK(repo.recalled({fact}).size() == 1);
   CHECK(repo.recalled({}).size() == lines_of(repo.note("MEMORY.md")).size());
 }
