@@ -103,6 +103,15 @@ class Reader {
            });
   }
 
+  /// Whether it is in another file, yet still spelled the same: as a member, or in a module that became a package.
+  bool has_moved_in_place(const Gone& gone) const {
+    const std::vector<SymbolId> namesakes = graph_.named(gone.name);
+    return std::any_of(namesakes.begin(), namesakes.end(), [&](SymbolId id) {
+      return graph_.qualified(id) == gone.change->symbol &&
+             (!gone.owner.empty() || is_within(graph_.path(id.file), as_package(gone.change->path)));
+    });
+  }
+
   /// Whether this file defines, imports or uses something else that goes by the bare name, such as its successor.
   bool has_namesake(const Gone& gone) const {
     for (const SymbolId id : graph_.named(gone.name)) {
@@ -110,8 +119,7 @@ class Reader {
       const std::vector<FileId> users = graph_.users(id);
       const std::string_view module = module_name(graph_.path(id.file));
       if (id.file == file_ || std::count(users.begin(), users.end(), file_) > 0 ||
-          (module != module_name(gone.change->path) && imports_word(module)) ||
-          is_within(graph_.path(id.file), as_package(gone.change->path)))
+          (module != module_name(gone.change->path) && imports_word(module)))
         return true;
     }
     const std::span<const Edge> edges = graph_.edges_from(file_);
@@ -183,7 +191,7 @@ class Reader {
   }
 
   Verdict judge(const Gone& gone, std::size_t offset, std::uint32_t line) const {
-    if (is_bound(gone.name, line)) return Verdict::unrelated;
+    if (is_bound(gone.name, line) || has_moved_in_place(gone)) return Verdict::unrelated;
     const std::optional<std::string_view> receiver = receiver_at(offset);
     if (!gone.owner.empty()) return judge_member(gone, receiver, line);
     const std::string_view module = module_name(gone.change->path);
