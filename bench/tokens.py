@@ -61,7 +61,7 @@ class Grepper:
     def around(self, hit: Line) -> Symbol | None:
         file, line = hit
         enclosing = [symbol for symbol in self.symbols[file] if symbol.line < line <= symbol.end_line]
-        return max(enclosing, key=lambda symbol: symbol.line, default=None)
+        return max(enclosing, key=lambda symbol: symbol.line) if enclosing else None
 
     def lead_up(self, hits: list[Line]) -> list[Line]:
         """From the start of each hit's function to the hit: what shows the caller's name and the receiver."""
