@@ -22,6 +22,7 @@ class Adapter : public Extractor {
     Node value;
     ExprId type = ExprId::unknown;  ///< A function's result.
     bool is_indirect = false;
+    bool wants_temporary = false;  ///< It is declared with `&&`.
   };
 
   // declarations.cpp
@@ -33,6 +34,7 @@ class Adapter : public Extractor {
 
   // types.cpp
   virtual ExprId type(Node node);
+  virtual ExprId pointer_to(ExprId target) { return pointer(target); }
   /// Of a declaration, a parameter or a type descriptor, before its declarator applies.
   ExprId base_type(Node declaration);
   Declarator read_declarator(Node node, ExprId base);
@@ -65,6 +67,10 @@ class Adapter : public Extractor {
   void declare_generics(Node list);
   Node take_generics();
   unsigned linkage(Node declaration) const;
+  /// The flags that say whether other files mean this definition, of several with its name.
+  unsigned standing(Node at, std::string_view text, bool needs_declaration) const;
+  void alias_namespaces(Node macro_body);
+  void visit_macro_body(Node body, bool has_parameters);
 
   // types.cpp
   ExprId qualified(Node node, Space space, Node* last_name = nullptr);
@@ -76,6 +82,7 @@ class Adapter : public Extractor {
   /// What only C++ and Objective-C need the value of.
   ExprId visit_typed(Node node);
   ExprId visit_call(Node node);
+  Exprs visit_arguments(Node list);
   ExprId visit_field(Node node, Space space, Node* last_name = nullptr);
   ExprId construct(Node type_name, Node arguments);
   ExprId visit_binary(Node node);
@@ -86,6 +93,8 @@ class Adapter : public Extractor {
 
   bool is_plain_c_ = false;
   bool is_header_ = false;
+  bool is_for_other_system_ = false;
+  std::vector<std::uint32_t> likelihood_marks_;
   bool in_unnamed_namespace_ = false;
   bool in_read_only_method_ = false;
   std::string_view type_name_;     ///< Of the innermost type being defined.
@@ -93,6 +102,8 @@ class Adapter : public Extractor {
   std::uint32_t definitions_ = 0;  ///< How many have begun, which tells one's references from the next one's.
   FlatMap<std::uint32_t> last_mention_;
 };
+
+Extraction extract_objc(const Language& language, Source source, const Syntax* syntax);
 
 /// The last part of a qualified name, without template arguments.
 Node simple_name(Node name);

@@ -8,6 +8,7 @@
 
 extern "C" const TSLanguage* tree_sitter_c();
 extern "C" const TSLanguage* tree_sitter_cpp();
+extern "C" const TSLanguage* tree_sitter_objc();
 
 namespace pmm {
 namespace {
@@ -20,6 +21,7 @@ std::string_view header_dialect(Source source) {
   for (Token before, token = lexer.next(), next; token.sort != Token::end; before = token, token = next) {
     next = lexer.next();
     const std::string_view text = lexer.text(token);
+    if (token.sort == '@' || (token.sort == Token::directive && text.starts_with("#import"))) return "objc";
     if (token.sort == Token::scope && before.sort == Token::word && next.sort == Token::word && !token.opens_line)
       return "cpp";
     if (token.sort == Token::directive && text.starts_with("#include <") && !contains(text, ".")) return "cpp";
@@ -84,8 +86,9 @@ std::vector<Conversion> conversions() {
       "unsigned char", "signed char", "bool"};
   std::vector<Conversion> all;
   for (const std::string_view number : numbers) all.push_back({number, numbers});
-  std::find_if(all.begin(), all.end(), [](const Conversion& one) { return one.from == "float"; })->to[0] = "double";
-  std::find_if(all.begin(), all.end(), [](const Conversion& one) { return one.from == "float"; })->to[6] = "int";
+  std::vector<std::string_view>& from_float =
+      all[std::find(numbers.begin(), numbers.end(), "float") - numbers.begin()].to;
+  from_float.insert(from_float.begin(), "double");
   return all;
 }
 
@@ -106,12 +109,22 @@ void add_c_family(Languages& languages) {
   cpp.files = {".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tpp", ".inl", ".tcc"};
   cpp.grammar = tree_sitter_cpp;
   cpp.implicit_self = cpp.extensions = cpp.overloads = cpp.argument_lookup = cpp.converting_constructors = true;
+  cpp.templates = true;
   cpp.call_method = "operator()";
   cpp.conversions = conversions();
   cpp.promotions = {"bool",     "char", "unsigned char", "short",     "unsigned short",     "int",
                     "unsigned", "long", "unsigned long", "long long", "unsigned long long", "float",
                     "double"};
   languages.push_back(cpp);
+
+  Language objc = c;
+  objc.name = "objc";
+  objc.files = {".m", ".mm"};
+  objc.grammar = tree_sitter_objc;
+  objc.extract = c_family::extract_objc;
+  objc.implicit_self = objc.methods_apart = objc.extensions = objc.loose_extensions = objc.overloads =
+      objc.strict_labels = true;
+  languages.push_back(objc);
 
   c.files = {".h"};
   c.dialect = header_dialect;

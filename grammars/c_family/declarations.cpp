@@ -3,6 +3,7 @@
 
 #include "grammars/c_family/adapter.hpp"
 #include "grammars/c_family/lexer.hpp"
+#include "grammars/c_family/platform.hpp"
 #include "support/text.hpp"
 
 namespace pmm::c_family {
@@ -48,6 +49,9 @@ std::string function_name(Node name) {
 void Adapter::visit_file(Node root) {
   is_plain_c_ = language().name == "c";
   is_header_ = !is_source_file(path());
+  is_for_other_system_ = is_for_other_system(path());
+  for (std::size_t at = 0; (at = source().find(kLikelihoodMark, at)) != std::string_view::npos; ++at)
+    likelihood_marks_.push_back(at);
   set_home(language().package(""));
   publish(header_key(name_of(path())), "");
   visit_children(root);
@@ -105,22 +109,45 @@ void Adapter::define_macro(Node directive) {
   const Node body = directive["value"_id];
   // A macro without a body guards a header or switches an option on.
   if (!parameters && !body) return;
+  const std::string_view text = directive["name"_id].text();
+  // `#define fdatasync fsync` is for a system that lacks the first.
+  const bool renames = !parameters && !looks_like_macro(text);
   // The directive's node takes in the line break.
   FlatNode extent{.size = 1};
   extent.start = directive.span().start;
   extent.end = (body ? body : parameters).span().end;
   extent.line = directive.line();
   extent.end_line = (body ? body : parameters).end_line();
-  const DefId id = define({.kind = parameters ? Kind::macro : Kind::constant,
-                           .node = Node(&extent, source().data()),
-                           .name = directive["name"_id],
-                           .body = parameters ? body : Node(),
-                           .flags = is_header_ ? 0U : Def::file_private,
-                           .within = DefId::file});
+  const DefId id =
+      define({.kind = parameters ? Kind::macro : Kind::constant,
+              .node = Node(&extent, source().data()),
+              .name = directive["name"_id],
+              .body = parameters ? body : Node(),
+              .flags = (is_header_ ? 0U : Def::file_private) |
+                       standing(directive, text, renames && (standing(directive, {}, false) & Def::unlikely) != 0),
+              .within = DefId::file});
   ++definitions_;
+  if (!is_plain_c_ && contains(body.text(), "namespace ")) return alias_namespaces(body);
   const Scope inside = enter(id);
   for (const Node parameter : parameters) bind(parameter.text(), ExprId::unknown);
-  // The grammar leaves the body as text.
+  visit_macro_body(body, static_cast<bool>(parameters));
+}
+
+/// What follows a macro that opens namespaces is read as if it were outside them, so their names lead there.
+void Adapter::alias_namespaces(Node macro_body) {
+  if (contains(macro_body.text(), "}")) return;
+  Lexer lexer(macro_body.text());
+  ExprId opened = package("");
+  for (Token before, token = lexer.next(); token.sort != Token::end; before = token, token = lexer.next()) {
+    if (token.sort != Token::word || lexer.text(before) != "namespace") continue;
+    define({.kind = Kind::import, .text = lexer.text(token), .within = DefId::file}, {}, package(""));
+    opened = member(opened, lexer.text(token), Space::type);
+    add_base(DefId::file, opened);
+  }
+}
+
+/// The grammar leaves it as text.
+void Adapter::visit_macro_body(Node body, bool has_parameters) {
   Lexer lexer(source().substr(0, body.span().end), body.span().start);
   FlatNode place{.size = 1};
   place.line = body.line();
@@ -132,9 +159,7 @@ void Adapter::define_macro(Node directive) {
     if (token.sort != Token::word || before.is_any(".as%") || next.is_any("s%") || local(word)) continue;
     const Node at(&place, source().data());
     if (next.sort != '(') {
-      if (!parameters || looks_like_macro(word)) mention(nonlocal(word), at);
-    } else if (is_plain_c_) {
-      call_with(nonlocal(word, Space::callable), at);
+      if (!has_parameters || looks_like_macro(word)) mention(nonlocal(word), at);
     } else {
       call_with(nonlocal(word, Space::callable), at, {spread()});
     }
@@ -191,6 +216,14 @@ void Adapter::use_names(Node declaration) {
 unsigned Adapter::linkage(Node declaration) const {
   if (scope_kind() > Kind::module) return has_specifier(declaration, "static") ? Def::is_static : 0;
   return !is_header_ && (in_unnamed_namespace_ || has_specifier(declaration, "static")) ? Def::file_private : 0;
+}
+
+unsigned Adapter::standing(Node at, std::string_view text, bool needs_declaration) const {
+  const auto marks =
+      std::upper_bound(likelihood_marks_.begin(), likelihood_marks_.end(), at.span().start) - likelihood_marks_.begin();
+  const bool is_unlikely = is_for_other_system_ || marks % 2 == 1;
+  if ((is_unlikely || needs_declaration) && is_library_function(text)) return Def::unlikely | Def::linked;
+  return (is_unlikely ? Def::unlikely : 0) | (needs_declaration ? Def::linked : 0);
 }
 
 // Templates.
@@ -250,12 +283,12 @@ void Adapter::declare_alias(Node whole, Node name, Node declaration, Node declar
                        (tag ? tag.text() == name.text() && !specifier.is("qualified_identifier"_id, "template_type"_id)
                             : has_body && is_first);
   if (is_same && has_body) return;
-  const DefId id = define(
-      {.kind = Kind::alias,
-       .node = whole,
-       .name = name,
-       .body = specifier["body"_id],
-       .flags = (is_same ? Def::declaration : 0U) | (is_header_ || is_type(scope_kind()) ? 0U : Def::file_private)});
+  const DefId id = define({.kind = Kind::alias,
+                           .node = whole,
+                           .name = name,
+                           .body = specifier["body"_id],
+                           .flags = standing(whole, {}, false) | (is_same ? Def::declaration : 0U) |
+                                    (is_header_ || is_type(scope_kind()) ? 0U : Def::file_private)});
   ++definitions_;
   const Scope inside = enter_header(id);
   declare_generics(take_generics());
@@ -283,6 +316,9 @@ ExprId Adapter::define_type(Node specifier) {
   definition.name = simple_name(name);
   if (!is_header_ && (in_unnamed_namespace_ || is_plain_c_) && scope_kind() <= Kind::module)
     definition.flags = Def::file_private;
+  definition.flags |= standing(specifier, {}, false);
+  if (!is_header_ && scope_kind() <= Kind::module && (definition.flags & Def::unlikely) == 0)
+    definition.flags |= Def::linked;
   const DefId id = define(definition);
   ++definitions_;
   if (is_enum) {
@@ -352,6 +388,7 @@ void Adapter::define_function(Node node, Node declarator) {
   definition.kind = !is_member                                                           ? Kind::function
                     : text == (definition.owner.empty() ? type_name_ : definition.owner) ? Kind::constructor
                                                                                          : Kind::method;
+  definition.flags |= standing(node, is_member ? "" : definition.text, !is_member && !is_header_ && body);
   if (is_friend) {
     DefId home = scope();
     while (edit(home).kind > Kind::module) home = edit(home).scope;
@@ -399,8 +436,14 @@ void Adapter::declare_parameters(Node list) {
     const Declarator declared = read_declarator(parameter["declarator"_id], base_type(parameter));
     const Node usual = parameter["default_value"_id];
     visit(usual);
-    add_parameter({.name = (parameter.is("identifier"_id) ? parameter : declared.name).text(),
-                   .type = declared.function ? function_type(declared.function, declared.type) : declared.type,
+    const ExprId held = declared.function ? function_type(declared.function, declared.type) : declared.type;
+    const std::string_view text = ((parameter.is("identifier"_id) ? parameter : declared.name).text());
+    if (!text.empty()) bind(text, is_plain_c_ ? ExprId::unknown : instance(held));
+    // A copy can be made of a constant, as a reference to a constant can.
+    const bool is_copy = !declared.is_indirect && language().templates;
+    add_parameter({.type = declared.wants_temporary ? temporary(held)
+                           : is_copy                ? read_only(held)
+                                                    : held,
                    .optional = static_cast<bool>(usual),
                    .variadic = parameter.is("variadic_parameter_declaration"_id)});
   }
@@ -474,6 +517,7 @@ void Adapter::define_variable(Node declaration, Node declarator, ExprId base) {
   const bool is_constant = has_specifier(declaration, "constexpr") ||
                            (has_specifier(declaration, "const") && declarator["declarator"_id] == name);
   definition.kind = is_constant ? Kind::constant : scope_kind() > Kind::module ? Kind::field : Kind::variable;
+  definition.flags |= standing(declaration, {}, false);
   if (has_specifier(declaration, "extern")) definition.flags |= Def::declaration;
   if (is_constant && !is_header_ && !is_plain_c_ && scope_kind() <= Kind::module)
     definition.flags |= has_specifier(declaration, "extern") ? 0 : Def::file_private;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/outline.hpp"
+#include "grammars/c_family/platform.hpp"
 #include "grammars/c_family/prepare.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +17,8 @@ class Preprocessor {
   explicit Preprocessor(std::string& text) : text_(text), lexer_(text) {}
 
   Preprocessed run() {
+    for (std::size_t at = 0; (at = text_.find(kLikelihoodMark, at)) != std::string::npos;) text_[at] = ' ';
+
     for (;;) {
       const Token token = lexer_.next();
       if (token.sort == Token::directive) {
@@ -35,7 +38,11 @@ class Preprocessor {
     std::size_t open_brackets = 0;
     bool skips_branch = false;
     bool skips_rest = false;
+    bool is_likely = false;
+    bool is_decided = false;  ///< No later branch is likely.
   };
+
+  bool is_likely() const { return conditionals_.empty() || conditionals_.back().is_likely; }
 
   bool is_skipping() const { return !conditionals_.empty() && conditionals_.back().skips_branch; }
 
@@ -58,21 +65,33 @@ class Preprocessor {
   void directive(const Token& token) {
     Lexer words(std::string_view(text_).substr(0, token.stop), token.start + 1);
     const std::string_view keyword = words.text(words.next());
-    const Token subject = words.next();
-    bool is_kept = !is_skipping() && is_one_of(keyword, {"define", "include", "import"});
-    if (is_kept && keyword == "define") {
-      is_kept = tidy_macro(words, subject, token.stop);
-    } else if (keyword.starts_with("if")) {
-      const bool never = words.text(subject) == "0" && words.next().sort == Token::end;
-      conditionals_.push_back({result_.tokens.size(), open_.size(), is_skipping() || never, is_skipping()});
-    } else if (keyword.starts_with("el") && !conditionals_.empty()) {
-      Conditional& current = conditionals_.back();
-      current.skips_branch = current.skips_rest = current.skips_rest || !is_complete(current);
-    } else if (keyword == "endif" && !conditionals_.empty()) {
-      conditionals_.pop_back();
+    if (!is_skipping() &&
+        (keyword == "include" || keyword == "import" || (keyword == "define" && tidy_macro(words, token.stop))))
+      return result_.directives.push_back({token, result_.tokens.size()});
+    const bool was_likely = is_likely();
+    if (keyword.starts_with("if")) {
+      conditionals_.push_back({.first_token = result_.tokens.size(),
+                               .open_brackets = open_.size(),
+                               .skips_rest = is_skipping(),
+                               .is_decided = !was_likely});
     }
-    if (is_kept) return result_.directives.push_back({token, result_.tokens.size()});
+    if (keyword == "endif" && !conditionals_.empty()) conditionals_.pop_back();
+    if (keyword.starts_with("if") || (keyword.starts_with("el") && !conditionals_.empty()))
+      begin_branch(keyword, words);
     blank(text_, token);
+    if (was_likely != is_likely()) text_[token.start] = kLikelihoodMark;
+  }
+
+  void begin_branch(std::string_view keyword, Lexer words) {
+    Conditional& current = conditionals_.back();
+    const Lexer condition = words;
+    const std::string_view subject = words.text(words.next());
+    current.skips_rest = current.skips_rest || !is_complete(current);
+    current.skips_branch = current.skips_rest || (subject == "0" && words.next().sort == Token::end);
+    const bool holds = keyword.ends_with("def") ? conditions_.is_defined(subject) != keyword.ends_with("ndef")
+                                                : keyword == "else" || conditions_.hold(condition);
+    current.is_likely = holds && !current.is_decided;
+    current.is_decided = current.is_decided || holds;
   }
 
   /// Whether another branch can follow the ones so far, as it can follow whole statements but not half a header.
@@ -88,10 +107,12 @@ class Preprocessor {
 
   /// The grammars stumble over a comment inside a macro, over `rest...`, and over blanks in place of a body.
   /// Returns whether the macro is to be kept.
-  bool tidy_macro(Lexer& words, const Token& name, std::size_t stop) {
+  bool tidy_macro(Lexer& words, std::size_t stop) {
+    const Token name = words.next();
     Token last = name;
     Token token = words.next();
     if (token.sort == Token::number && ++number_macros_ > kMaxNumberMacros) return false;
+    if (is_likely()) conditions_.define(words.text(name), words.text(token));
     bool in_parameters = token.sort == '(' && token.start == name.stop;
     bool has_body = false;
     for (; token.sort != Token::end; last = token, token = words.next()) {
@@ -117,6 +138,7 @@ class Preprocessor {
   std::vector<std::uint32_t> open_;
   std::uint32_t last_opener_ = 0;
   std::vector<Conditional> conditionals_;
+  Conditions conditions_;
   std::size_t number_macros_ = 0;
 };
 

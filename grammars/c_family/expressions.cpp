@@ -135,7 +135,7 @@ ExprId Adapter::visit_call(Node node) {
   const bool is_local = function.is("identifier"_id) && local(function.text());
   if (is_plain_c_) {
     if (function.is("identifier"_id) && !is_local) {
-      call_with(nonlocal(function.text(), Space::callable), function);
+      call_with(nonlocal(function.text(), Space::callable), function, {spread()});
     } else {
       visit(function);
     }
@@ -157,13 +157,24 @@ ExprId Adapter::visit_call(Node node) {
   } else {
     callee = visit(function);
   }
-  if (!is_one_of(at.text(), {"make_unique", "make_shared"})) return call(callee, at, arguments);
+  const Exprs values = visit_arguments(arguments);
   // These run the constructor of their template argument.
-  Exprs values;
-  for (const Node argument : arguments) values.push_back(visit(argument));
-  if (const Node made = at.parent()["arguments"_id].first())
-    call_with(member(type(made), kConstructor, Space::callable), at, values);
+  if (is_one_of(at.text(), {"make_unique", "make_shared"}))
+    if (const ExprId made = type(at.parent()["arguments"_id].first()); made != ExprId::unknown)
+      call_with(member(made, kConstructor, Space::callable), at, values);
   return call_with(callee, at, values);
+}
+
+Exprs Adapter::visit_arguments(Node list) {
+  Exprs values;
+  for (const Node argument : list) {
+    const ExprId value = list.is("parameter_list"_id) ? misread_argument(argument) : visit(argument);
+    const bool is_temporary =
+        argument.is("call_expression"_id, "compound_literal_expression"_id, "initializer_list"_id,
+                    "binary_expression"_id, "number_literal"_id, "new_expression"_id, "lambda_expression"_id);
+    values.push_back(is_temporary && language().templates ? temporary(value) : value);
+  }
+  return values;
 }
 
 ExprId Adapter::construct(Node type_name, Node arguments) {
@@ -173,7 +184,7 @@ ExprId Adapter::construct(Node type_name, Node arguments) {
   }
   Node at;
   const ExprId made = qualified(type_name, Space::type, &at);
-  return call(made, at, arguments, Op::construct);
+  return call_with(made, at, visit_arguments(arguments), Op::construct);
 }
 
 ExprId Adapter::visit_lambda(Node node) {
@@ -226,10 +237,9 @@ ExprId Adapter::misread_argument(Node parameter) {
 void Adapter::initialise(const Declarator& declared, Node type_name) {
   const bool has_arguments = declared.value.is("argument_list"_id, "parameter_list"_id, "initializer_list"_id);
   if (is_plain_c_ || (declared.value && !has_arguments)) return bind_declared(declared, visit(declared.value));
-  Exprs values;
-  for (const Node argument : declared.value)
-    values.push_back(declared.value.is("parameter_list"_id) ? misread_argument(argument) : visit(argument));
-  if (!declared.is_indirect && type_name.is("type_identifier"_id, "template_type"_id, "qualified_identifier"_id))
+  const Exprs values = visit_arguments(declared.value);
+  if (!declared.is_indirect && language().templates &&
+      type_name.is("type_identifier"_id, "template_type"_id, "qualified_identifier"_id))
     call_with(member(declared.type, kConstructor, Space::callable), declared.name, values);
   bind_declared(declared, values.empty() ? ExprId::unknown : values[0]);
 }
@@ -241,8 +251,7 @@ void Adapter::initialise_members(Node list) {
                               ? nonlocal((at = initialiser.first()).text())
                               : qualified(initialiser.first(), Space::type, &at);
     refer(target, at);
-    Exprs values;
-    for (const Node argument : initialiser.last()) values.push_back(visit(argument));
+    const Exprs values = visit_arguments(initialiser.last());
     // Only a base has a name that is a type.
     call_with(member(nonlocal(at.text(), Space::type), kConstructor, Space::callable), at, values);
   }

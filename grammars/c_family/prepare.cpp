@@ -113,7 +113,7 @@ class Tidier {
   Context context() const { return levels_.back().context; }
 
   void erase(Index first, Index end) {
-    for (Index at = first; at < end; ++at) {
+    for (Index at = first; at < std::min(end, tokens_.size() - 1); ++at) {
       blank(text_, token(at));
       token(at).is_blanked = true;
       if (token(at).opens_statement) token(at + 1).opens_statement = true;
@@ -168,6 +168,11 @@ class Tidier {
 
   Index statement(Index at) {
     if (sort(at) == '{') return open(at, Context::statements);
+    if (sort(at) == '@' && sort(at + 2) == '(' && token(after(at + 2)).is_any(";w[")) {
+      // A macro in the guise of a keyword: `@weakify(self)`.
+      erase(at, after(at + 2));
+      return after(at + 2);
+    }
     if (sort(at) != Token::word) return expression(at);
     switch (syntax_id(text(at))) {
       case "if"_id:
@@ -228,8 +233,9 @@ class Tidier {
         tidy_argument(at);
         continue;
       }
-      const bool is_code = at > 0 && (token(at - 1).is_any(")](}") || is_one_of(text(at - 1), {"mutable", "const"}) ||
-                                      (at > 1 && sort(at - 2) == Token::arrow));
+      const bool is_code =
+          at > 0 && (token(at - 1).is_any(")](}^") || (at > 1 && sort(at - 2) == '@') ||
+                     is_one_of(text(at - 1), {"mutable", "const"}) || (at > 1 && sort(at - 2) == Token::arrow));
       return open(at, is_code ? Context::statements : Context::list);
     }
     return at;
@@ -302,6 +308,7 @@ class Tidier {
   /// Appends to `parts_`, and returns where they end.
   Index read_parts(Index at) {
     for (;;) {
+      while (token(at).is_blanked) ++at;
       if (token(at).is_any("ws~")) {
         const Part part = read_name(at);
         if (part.role == Role::opener) return at;
@@ -321,12 +328,15 @@ class Tidier {
   }
 
   Index declaration(Index first) {
+    if (sort(first) == '@' || (token(first).is_any("-+") && context() == Context::declarations)) return objc(first);
     const Index end = read_parts(first);
-    if (sort(end) == '}' || sort(end) == Token::end || (sort(end) == Token::word && !has_function())) {
+    const bool starts_anew = token(end).is_any("w@") || (token(end).is_any("-+") && token(end).opens_line);
+    if (sort(end) == '}' || sort(end) == Token::end || (starts_anew && !has_function())) {
       for (const Part& part : parts_)
         if (part.role == Role::macro) erase(part);
       return sort(end) == Token::word ? keyword(end) : end;
     }
+    if (unwrap_declaration()) return restart(first);
     if (sort(end) == Token::literal && sort(end + 1) == '{' && end > 0 && text(end - 1) == "extern") {
       erase(first, end + 2);
       blank(text_, token(token(end + 1).partner));
@@ -348,6 +358,73 @@ class Tidier {
     while (sort(rest) == '[') rest = after(rest);
     if (rest != end && sort(rest) == Token::word) erase(read_name(rest));
     return is_function && context() != Context::statements ? function_rest(end) : expression(rest);
+  }
+
+  /// Reads a declaration again, without the tokens that are gone.
+  Index restart(Index first) {
+    parts_.clear();
+    return declaration(first);
+  }
+
+  /// `EXPORT(int name(void));`, `int EXPORT(name)(void);`, `int name PROTO((void));` and `typedef NS_ENUM(int, Name)
+  /// {`.
+  bool unwrap_declaration() {
+    for (const Part& part : parts_) {
+      const Index open = part.parentheses;
+      const Index close = part.end - 1;
+      if (part.role != Role::macro || open == 0 || close <= open + 1 || token(part.first).is_blanked ||
+          text(part.first).starts_with("__attr"))
+        continue;
+      if (text(parts_[0].first) == "typedef" && sort(part.end) == '{' && text(part.first).size() > 4) {
+        erase(parts_[0].first, close - 1);
+        erase(close, part.end);
+        text_.replace(token(part.first).start, 4, "enum");
+        token(part.first).stop = token(part.first).start + 4;
+        token(part.first).is_blanked = false;
+        return true;
+      }
+      Index last = open + 1;
+      while (after(last) < close && sort(last) != ',') last = after(last);
+      const bool holds_function = &part == &parts_.back() && sort(last) == '(' && after(last) == close &&
+                                  last > open + 2 && token(last - 2).is_any("w*") && sort(last - 1) == Token::word;
+      const bool holds_parameters = last == open + 1 && sort(last) == '(' && &part != parts_.data() &&
+                                    &part == &parts_.back() && (&part - 1)->is_name() &&
+                                    (&part - 1)->parentheses == 0 && &part - parts_.data() > 1;
+      const bool holds_name = close == open + 2 && sort(part.end) == '(' && &part != parts_.data();
+      if (context() != Context::declarations || !(holds_function || holds_parameters || holds_name)) continue;
+      erase(part.first, open + 1);
+      erase(close, part.end);
+      return true;
+    }
+    return false;
+  }
+
+  // Objective-C.
+
+  Index objc(Index at) {
+    if (sort(at) != '@') return method(at);
+    const std::string_view word = text(at + 1);
+    Index next = at + 2;
+    if (word == "property") return restart(sort(next) == '(' ? after(next) : next);
+    if (is_one_of(word, {"interface", "implementation", "protocol"})) {
+      while ((!token(next).opens_line || token(next).is_any("<:") || token(next - 1).is_any(",<:")) &&
+             !token(next).is_any("{;") && sort(next) != Token::end)
+        ++next;
+      if (sort(next) == '{') return open(next, Context::members);
+    } else if (!is_one_of(word, {"end", "optional", "required", "public", "protected", "private", "package"})) {
+      return expression(next);
+    }
+    token(next).opens_statement = true;
+    return next;
+  }
+
+  /// A word after the last name, with no colon of its own, is a macro.
+  Index method(Index at) {
+    Index macros = 0;
+    for (++at; !token(at).is_any(";{}@") && sort(at) != Token::end; at = after(at))
+      if (macros == 0 && sort(at) == Token::word && token(at - 1).is_any("w.") && sort(at + 1) != ':') macros = at;
+    if (macros != 0) erase(macros, at);
+    return sort(at) == '{' ? open(at, Context::statements) : at;
   }
 
   bool has_function() const {

@@ -100,7 +100,7 @@ Adapter::Declarator Adapter::read_declarator(Node node, ExprId base) {
   Declarator declared{.type = base};
   // What points to a function is a variable.
   const auto point = [&] {
-    declared.type = declared.function ? function_type(declared.function, declared.type) : pointer(declared.type);
+    declared.type = declared.function ? function_type(declared.function, declared.type) : pointer_to(declared.type);
     declared.function = {};
     declared.is_indirect = true;
   };
@@ -114,7 +114,10 @@ Adapter::Declarator Adapter::read_declarator(Node node, ExprId base) {
       case "abstract_block_pointer_declarator"_id:
       case "abstract_pointer_declarator"_id: point(); break;
       case "reference_declarator"_id:
-      case "abstract_reference_declarator"_id: declared.is_indirect = true; break;
+      case "abstract_reference_declarator"_id:
+        declared.is_indirect = true;
+        declared.wants_temporary = static_cast<bool>(node.token("&&"_id));
+        break;
       case "function_declarator"_id:
       case "abstract_function_declarator"_id: declared.function = node; break;
       case "parenthesized_declarator"_id:

@@ -63,7 +63,7 @@ class Adapter final : public Extractor {
   ExprId visit_key_path(Node node, ExprId root);
   void visit_conditions(Node statement);
   void visit_switch(Node node);
-  Node bind_pattern(Node first, ExprId value, bool binds);
+  void bind_pattern(Node::Cursor<true> cursor, ExprId value, bool binds);
 
   Body body_;
   ExprId result_{};  ///< What `return` is expected to give.

@@ -368,7 +368,7 @@ void Adapter::declare_property(Node node, Node pattern) {
     const ExprId declared = instance(type(annotation));
     const ExprId wrapped = visit_attributes(node);
     const ExprId value = fallback(visit_expecting(initial, declared), wrapped);
-    bind_pattern(*pattern.all(), annotation ? declared : value, true);
+    bind_pattern(pattern.all(), annotation ? declared : value, true);
     const Scope inside = enter_lambda(ExprId::unknown);
     return visit_accessors(accessors, declared);
   }

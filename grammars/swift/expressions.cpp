@@ -19,14 +19,11 @@ Node leftmost(Node node) {
 
 bool is_key_path(Node node) { return leftmost(node).is("key_path_expression"_id); }
 
-/// The next child of the same parent, tokens included.
-Node following(Node node) {
-  bool is_next = false;
-  for (const Node sibling : node.parent().all()) {
-    if (is_next && !sibling.is_comment()) return sibling;
-    is_next = is_next || sibling == node;
+/// The child after the cursor's, tokens included.
+Node following(Node::Cursor<true> cursor) {
+  while (*cursor && (*++cursor).is_comment()) {
   }
-  return {};
+  return *cursor;
 }
 
 }  // namespace
@@ -91,7 +88,7 @@ ExprId Adapter::visit(Node node) {
       const Scope inside = block();
       const Node pattern = node.child("pattern"_id);
       if (node.is("catch_block"_id)) bind("error", literal("Error"));
-      bind_pattern(*pattern.all(), protocol(visit(node["collection"_id]), "pmmElement"),
+      bind_pattern(pattern.all(), protocol(visit(node["collection"_id]), "pmmElement"),
                    node.is("for_statement"_id) && !pattern.token("case"_id));
       visit(node.child("where_clause"_id));
       visit(node.child("statements"_id));
@@ -323,24 +320,24 @@ ExprId Adapter::visit_key_path(Node node, ExprId root) {
 
 // Patterns.
 
-/// Reads a pattern's tokens from `first` to their end, or to the `=` of a condition, which it returns.
+/// Reads a pattern's tokens from the cursor to their end, or to the `=` of a condition.
 /// With `binds`, a bare name is a new variable.
-Node Adapter::bind_pattern(Node first, ExprId value, bool binds) {
+void Adapter::bind_pattern(Node::Cursor<true> cursor, ExprId value, bool binds) {
   ExprId parts = value;  // A tuple, or the case whose payload follows.
   bool is_case = false;
   std::size_t position = 0;
   bool in_parentheses = false;
   Node before;
-  for (Node node = first; node; before = node, node = following(node)) {
-    const Node next = following(node);
-    if (node.is("="_id)) return node;
+  for (; *cursor && !(*cursor).is("="_id); before = *cursor, ++cursor) {
+    const Node node = *cursor;
+    const Node next = following(cursor);
     if (node.is("value_binding_pattern"_id)) binds = true;
     if (node.is("("_id)) in_parentheses = true;
     if (node.is("pattern"_id)) {
       const ExprId inner = in_parentheses     ? (is_case ? parameter(parts, position) : part(parts, position))
                            : next.is("as"_id) ? instance(type(type_from(node)))
                                               : value;
-      bind_pattern(*node.all(), inner, binds);
+      bind_pattern(node.all(), inner, binds);
       ++position;
     } else if (node.is("user_type"_id) && !before.is("as"_id)) {
       value = type(node);
@@ -353,25 +350,24 @@ Node Adapter::bind_pattern(Node first, ExprId value, bool binds) {
       visit_expecting(node, value);
     }
   }
-  return {};
 }
 
 /// The conditions of `if`, `guard` and `while` lie flat among the statement's children.
 void Adapter::visit_conditions(Node statement) {
   const ExprId wanted = expected(statement);
-  std::optional<Node> pattern;  // The start of one that waits for its value.
+  std::optional<Node::Cursor<true>> pattern;  // The start of one that waits for its value.
   bool is_value = false;
-  for (const Node part : statement.all()) {
+  for (Node::Cursor<true> cursor = statement.all(); *cursor; ++cursor) {
+    const Node part = *cursor;
     if (part.is("value_binding_pattern"_id, "case"_id) && !pattern) {
-      const Node named = part.next();
-      const Node next = following(named);
+      const Node next = part.next() ? following(++Node::Cursor<true>(cursor)) : Node();
       // `if let name` keeps the value that it had.
-      if (part.is("case"_id) || next.is("="_id, "type_annotation"_id)) pattern = part;
+      if (part.is("case"_id) || next.is("="_id, "type_annotation"_id)) pattern = cursor;
     } else if (pattern && !is_value) {
       is_value = part.is("="_id);
     } else if (pattern && !part.is_token() && !part.is_comment()) {
-      const ExprId declared =
-          instance(type(pattern->next().next().is("type_annotation"_id) ? pattern->next().next() : Node()));
+      const Node annotation = (**pattern).next().next();
+      const ExprId declared = annotation.is("type_annotation"_id) ? instance(type(annotation)) : ExprId::unknown;
       const ExprId value = visit_expecting(part, declared);
       bind_pattern(*pattern, declared != ExprId::unknown ? declared : value, false);
       pattern.reset();
@@ -393,7 +389,7 @@ void Adapter::visit_switch(Node node) {
     const Scope inside = block();
     for (const Node part : entry) {
       if (part.is("switch_pattern"_id)) {
-        bind_pattern(*part.first().all(), subject, false);
+        bind_pattern(part.first().all(), subject, false);
       } else {
         const bool is_result = part.is("statements"_id) && !part.first().next();
         is_result ? visit_expecting(part.first(), wanted) : visit(part);

@@ -1,6 +1,7 @@
 // Swift, in one family with C and Objective-C so that they call each other.
 #include "grammars/languages.hpp"
 #include "grammars/swift/adapter.hpp"
+#include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_swift();
 
@@ -8,6 +9,30 @@ namespace pmm {
 namespace {
 
 constexpr std::string_view kFamily = "c";
+
+/// Blanks what the grammar cannot read everywhere, and what makes no difference to calls.
+void prepare(std::string& text) {
+  const auto each = [&](std::string_view word, const auto& length_to_blank) {
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string::npos; at += word.size()) {
+      if (at > 0 && !contains(" \t\n(!", std::string_view(&text[at - 1], 1))) continue;
+      const std::size_t length = length_to_blank(at);
+      text.replace(at, length, length, ' ');
+    }
+  };
+  for (const std::string_view directive : {"#if ", "#else", "#endif"})
+    each(directive, [&](std::size_t at) {
+      const std::size_t before = at == 0 ? std::string::npos : text.find_last_not_of(" \t", at - 1);
+      const bool opens_line = before == std::string::npos || text[before] == '\n';
+      return opens_line ? std::min(text.find_first_of("\n/", at), text.size()) - at : 0;
+    });
+  for (const std::string_view word : {"await ", "nonisolated(unsafe)", "nonisolated(nonsending)", "#_"})
+    each(word, [&](std::size_t) { return word.size(); });
+  each("throws(", [&](std::size_t at) {
+    constexpr std::size_t kMaxBytes = 100;
+    const std::string_view rest = std::string_view(text).substr(at, kMaxBytes);
+    return rest.substr(0, rest.find('\n')).find(')') + 1;
+  });
+}
 
 Location locate(Surroundings& project, std::string_view /*importer*/, std::string_view module) {
   const Language family{.family = kFamily};
@@ -22,6 +47,7 @@ void add_swift(Languages& languages) {
                        .files = {".swift"},
                        .grammar = tree_sitter_swift,
                        .extract = Extractor::run<swift::Adapter>,
+                       .prepare = prepare,
                        .locate = locate,
                        .implicit_packages = {"", "Swift"},
                        .implicit_self = true,
