@@ -32,6 +32,10 @@ class Adapter : public Extractor {
   void declare_variables(Node declaration);
   void declare_parameters(Node list);
 
+  // macros.cpp
+  /// What a macro's expansion defines has its symbol where the macro is used.
+  DefId define(Definition definition, ExprId type = {}, ExprId value = {});
+
   // types.cpp
   virtual ExprId type(Node node);
   virtual ExprId pointer_to(ExprId target) { return pointer(target); }
@@ -50,15 +54,16 @@ class Adapter : public Extractor {
  private:
   // declarations.cpp
   void include(Node directive);
-  void define_macro(Node directive);
+
   void open_namespace(Node name, Node definition);
   void use_names(Node declaration);
   void declare_alias(Node whole, Node name, Node declaration, Node declarator);
   ExprId define_type(Node specifier);
   void define_enumerators(Node list, DefId type, bool is_scoped);
   void define_function(Node node, Node declarator);
-  void define_function(Definition definition, Node node, Node declarator);
-  void define_by_macro(Node head, Node body);
+  void visit_function(DefId id, Node node, Node declarator, Node body);
+  DefId define_specialisation(Definition definition, Node name);
+
   void define_variable(Node declaration, Node declarator, ExprId base);
   void initialise(const Declarator& declared, Node type_name);
   void initialise_members(Node list);
@@ -69,8 +74,13 @@ class Adapter : public Extractor {
   unsigned linkage(Node declaration) const;
   /// The flags that say whether other files mean this definition, of several with its name.
   unsigned standing(Node at, std::string_view text, bool needs_declaration) const;
+
+  // macros.cpp
+  void define_macro(Node directive);
   void alias_namespaces(Node macro_body);
   void visit_macro_body(Node body, bool has_parameters);
+  void define_by_macro(Node head, Node body);
+  void expand(Node use);
 
   // types.cpp
   ExprId qualified(Node node, Space space, Node* last_name = nullptr);
@@ -101,12 +111,17 @@ class Adapter : public Extractor {
   std::vector<Node> templates_;    ///< Parameter lists that wait for their definition, the outermost first.
   std::uint32_t definitions_ = 0;  ///< How many have begun, which tells one's references from the next one's.
   FlatMap<std::uint32_t> last_mention_;
+  FlatMap<Node> macros_;           ///< By name, less its first letter.
+  std::optional<Node> expansion_;  ///< The use of the macro being expanded.
+  std::size_t expanded_bytes_ = 0;
 };
 
 Extraction extract_objc(const Language& language, Source source, const Syntax* syntax);
 
 /// The last part of a qualified name, without template arguments.
 Node simple_name(Node name);
+/// `Name<Argument>`, spelled the same wherever the argument has one simple name.
+std::string specialised_name(Node name);
 bool has_specifier(Node declaration, std::string_view word);
 
 }  // namespace pmm::c_family

@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "grammars/c_family/adapter.hpp"
-#include "grammars/c_family/prepare.hpp"
+#include "grammars/c_family/lexer.hpp"
+#include "grammars/c_family/prepare/prepare.hpp"
 #include "grammars/languages.hpp"
 #include "support/text.hpp"
 
@@ -100,7 +101,7 @@ void add_c_family(Languages& languages) {
              .files = {".c"},
              .grammar = tree_sitter_c,
              .extract = Extractor::run<c_family::Adapter>,
-             .prepare = c_family::prepare,
+             .prepare = c_family::prepare_c,
              .locate = locate};
   languages.push_back(c);
 
@@ -108,6 +109,7 @@ void add_c_family(Languages& languages) {
   cpp.name = "cpp";
   cpp.files = {".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tpp", ".inl", ".tcc"};
   cpp.grammar = tree_sitter_cpp;
+  cpp.prepare = c_family::prepare_cpp;
   cpp.implicit_self = cpp.extensions = cpp.overloads = cpp.argument_lookup = cpp.converting_constructors = true;
   cpp.templates = true;
   cpp.call_method = "operator()";

@@ -26,9 +26,10 @@ std::pair<Node, bool> peek_declarator(Node node) {
   for (;;) {
     if (node.is("function_declarator"_id)) is_function = true;
     if (node.is("pointer_declarator"_id, "array_declarator"_id, "block_pointer_declarator"_id)) is_function = false;
-    const Node inner = node.is("reference_declarator"_id, "parenthesized_declarator"_id) ? node.last()
-                       : node.is("attributed_declarator"_id)                             ? node.first()
-                                                                                         : node["declarator"_id];
+    const Node inner = node.is("reference_declarator"_id, "parenthesized_declarator"_id, "variadic_declarator"_id)
+                           ? node.last()
+                       : node.is("attributed_declarator"_id) ? node.first()
+                                                             : node["declarator"_id];
     if (simple_name(node).is("operator_cast"_id)) return {node, true};
     if (!inner) return {node, is_function};
     node = inner;
@@ -62,6 +63,7 @@ bool Adapter::declare(Node node) {
     case "preproc_include"_id: include(node); break;
     case "preproc_def"_id:
     case "preproc_function_def"_id: define_macro(node); break;
+    case "preproc_call"_id: expand(node); break;
     case "namespace_definition"_id: open_namespace(node["name"_id], node); break;
     case "namespace_alias_definition"_id:
     case "using_declaration"_id: use_names(node); break;
@@ -102,68 +104,6 @@ bool Adapter::declare(Node node) {
 void Adapter::include(Node directive) {
   const Node file = directive["path"_id];
   if (file.is("string_literal"_id, "system_lib_string"_id)) depend(module(file.text()), directive, unquoted(file));
-}
-
-void Adapter::define_macro(Node directive) {
-  const Node parameters = directive["parameters"_id];
-  const Node body = directive["value"_id];
-  // A macro without a body guards a header or switches an option on.
-  if (!parameters && !body) return;
-  const std::string_view text = directive["name"_id].text();
-  // `#define fdatasync fsync` is for a system that lacks the first.
-  const bool renames = !parameters && !looks_like_macro(text);
-  // The directive's node takes in the line break.
-  FlatNode extent{.size = 1};
-  extent.start = directive.span().start;
-  extent.end = (body ? body : parameters).span().end;
-  extent.line = directive.line();
-  extent.end_line = (body ? body : parameters).end_line();
-  const DefId id =
-      define({.kind = parameters ? Kind::macro : Kind::constant,
-              .node = Node(&extent, source().data()),
-              .name = directive["name"_id],
-              .body = parameters ? body : Node(),
-              .flags = (is_header_ ? 0U : Def::file_private) |
-                       standing(directive, text, renames && (standing(directive, {}, false) & Def::unlikely) != 0),
-              .within = DefId::file});
-  ++definitions_;
-  if (!is_plain_c_ && contains(body.text(), "namespace ")) return alias_namespaces(body);
-  const Scope inside = enter(id);
-  for (const Node parameter : parameters) bind(parameter.text(), ExprId::unknown);
-  visit_macro_body(body, static_cast<bool>(parameters));
-}
-
-/// What follows a macro that opens namespaces is read as if it were outside them, so their names lead there.
-void Adapter::alias_namespaces(Node macro_body) {
-  if (contains(macro_body.text(), "}")) return;
-  Lexer lexer(macro_body.text());
-  ExprId opened = package("");
-  for (Token before, token = lexer.next(); token.sort != Token::end; before = token, token = lexer.next()) {
-    if (token.sort != Token::word || lexer.text(before) != "namespace") continue;
-    define({.kind = Kind::import, .text = lexer.text(token), .within = DefId::file}, {}, package(""));
-    opened = member(opened, lexer.text(token), Space::type);
-    add_base(DefId::file, opened);
-  }
-}
-
-/// The grammar leaves it as text.
-void Adapter::visit_macro_body(Node body, bool has_parameters) {
-  Lexer lexer(source().substr(0, body.span().end), body.span().start);
-  FlatNode place{.size = 1};
-  place.line = body.line();
-  Token before{.start = body.span().start};
-  for (Token token = lexer.next(), next; token.sort != Token::end; before = token, token = next) {
-    next = lexer.next();
-    place.line += std::count(source().begin() + before.start, source().begin() + token.start, '\n');
-    const std::string_view word = lexer.text(token);
-    if (token.sort != Token::word || before.is_any(".as%") || next.is_any("s%") || local(word)) continue;
-    const Node at(&place, source().data());
-    if (next.sort != '(') {
-      if (!has_parameters || looks_like_macro(word)) mention(nonlocal(word), at);
-    } else {
-      call_with(nonlocal(word, Space::callable), at, {spread()});
-    }
-  }
 }
 
 // Namespaces.
@@ -244,7 +184,19 @@ void Adapter::declare_generics(Node list) {
                                         .text());
     const ExprId usual = type(parameter["default_type"_id]);
     edit(id).type = usual;
+    if (parameter.is("variadic_parameter_declaration"_id, "variadic_type_parameter_declaration"_id))
+      edit(id).flags |= Def::variadic;
   }
+}
+
+/// It is found only under its name with the arguments, so that it does not stand in for the template.
+DefId Adapter::define_specialisation(Definition definition, Node name) {
+  const Key around = scope() == DefId::file ? language().package("") : edit(scope()).key;
+  definition.container = combine(around, hash_of(name.text()));
+  const bool is_partial = !templates_.empty() && templates_.back().first();
+  const DefId id = define(definition);
+  if (!is_partial) alias(id, combine(around, hash_of(specialised_name(name))));
+  return id;
 }
 
 Extractor::Scope Adapter::enter_owner(Node& name, std::string_view& owner) {
@@ -289,7 +241,6 @@ void Adapter::declare_alias(Node whole, Node name, Node declaration, Node declar
                            .body = specifier["body"_id],
                            .flags = standing(whole, {}, false) | (is_same ? Def::declaration : 0U) |
                                     (is_header_ || is_type(scope_kind()) ? 0U : Def::file_private)});
-  ++definitions_;
   const Scope inside = enter_header(id);
   declare_generics(take_generics());
   if (meant == ExprId::unknown) meant = is_same ? basic(name.text()) : has_body ? type(tag) : base_type(declaration);
@@ -319,8 +270,7 @@ ExprId Adapter::define_type(Node specifier) {
   definition.flags |= standing(specifier, {}, false);
   if (!is_header_ && scope_kind() <= Kind::module && (definition.flags & Def::unlikely) == 0)
     definition.flags |= Def::linked;
-  const DefId id = define(definition);
-  ++definitions_;
+  const DefId id = name.is("template_type"_id) ? define_specialisation(definition, name) : define(definition);
   if (is_enum) {
     define_enumerators(body, id, specifier.token("class"_id) || specifier.token("struct"_id));
     return def(id);
@@ -399,12 +349,12 @@ void Adapter::define_function(Node node, Node declarator) {
     definition.flags |= Def::is_static;
   if (body && scope() == DefId::file && is_one_of(text, {"main", "wmain", "WinMain", "wWinMain"}))
     definition.marks = Symbol::entry;
-  define_function(definition, node, declarator);
+  const DefId id = name.is("template_function"_id, "template_method"_id) ? define_specialisation(definition, name)
+                                                                         : define(definition);
+  visit_function(id, node, declarator, body);
 }
 
-void Adapter::define_function(Definition definition, Node node, Node declarator) {
-  const DefId id = define(definition);
-  ++definitions_;
+void Adapter::visit_function(DefId id, Node node, Node declarator, Node body) {
   const Scope inside = enter(id);
   declare_generics(take_generics());
   const Declarator declared = read_declarator(declarator, base_type(node));
@@ -414,7 +364,7 @@ void Adapter::define_function(Definition definition, Node node, Node declarator)
   const ExprId result = trailing ? type(trailing) : declared.type;
   edit(id).type = result;
   if (is_read_only) edit(id).flags |= Def::read_only;
-  if (!definition.body) return;
+  if (!body) return;
 
   const bool was_read_only = std::exchange(in_read_only_method_, is_read_only);
   if (is_plain_c_) {
@@ -423,7 +373,7 @@ void Adapter::define_function(Definition definition, Node node, Node declarator)
   } else {
     initialise_members(node.child("field_initializer_list"_id));
   }
-  visit(definition.body);
+  visit(body);
   in_read_only_method_ = was_read_only;
 }
 
@@ -447,41 +397,6 @@ void Adapter::declare_parameters(Node list) {
                    .optional = static_cast<bool>(usual),
                    .variadic = parameter.is("variadic_parameter_declaration"_id)});
   }
-}
-
-/// `TEST(Suite, name) {…}`, `TEST_CASE("name") {…}` or `HANDLER(name) {…}`.
-void Adapter::define_by_macro(Node head, Node body) {
-  Lexer lexer(source().substr(0, head.span().end), head.span().start);
-  const std::string_view macro = lexer.text(lexer.next());
-  std::vector<std::string_view> names;
-  const bool has_arguments = lexer.next().sort == '(';
-  for (Token token = lexer.next(); has_arguments && names.size() < 2 && token.is_any("w\""); token = lexer.next()) {
-    const std::string_view text = lexer.text(token);
-    names.push_back(token.sort == Token::word ? text : text.substr(1, text.size() - 2));
-    if (token.sort != Token::word || lexer.next().sort != ',') break;
-  }
-  const bool is_test = contains(macro, "TEST") || macro == "SCENARIO";
-  if (names.size() == 2 && macro.starts_with("BOOST_")) std::swap(names[0], names[1]);
-  const bool has_suite = is_test && names.size() == 2;
-
-  FlatNode extent{.size = 1};
-  extent.start = (head ? head : body).span().start;
-  extent.end = body.span().end;
-  extent.line = (head ? head : body).line();
-  extent.end_line = body.end_line();
-  // A test sees the members of its fixture, but no code calls it by name.
-  const Scope outside = enter(extend({}, has_suite ? nonlocal(names[0], Space::type) : ExprId::unknown));
-  const DefId id = define({.kind = Kind::function,
-                           .node = Node(&extent, source().data()),
-                           .body = body,
-                           .text = names.empty() ? "" : names[has_suite ? 1 : 0],
-                           .owner = has_suite ? names[0]
-                                    : is_test ? ""
-                                              : macro,
-                           .marks = is_test ? Symbol::test : 0U});
-  ++definitions_;
-  const Scope inside = enter(id);
-  visit(body);
 }
 
 // Variables.
@@ -522,7 +437,6 @@ void Adapter::define_variable(Node declaration, Node declarator, ExprId base) {
   if (is_constant && !is_header_ && !is_plain_c_ && scope_kind() <= Kind::module)
     definition.flags |= has_specifier(declaration, "extern") ? 0 : Def::file_private;
   const DefId id = define(definition);
-  ++definitions_;
   const Scope inside = enter(id);
   const Declarator declared = read_declarator(declarator, base != ExprId::unknown ? base : base_type(declaration));
   edit(id).type = declared.type;

@@ -123,7 +123,10 @@ ExprId Adapter::visit_field(Node node, Space space, Node* last_name) {
   const ExprId found = member(object, word.text(), space);
   if (last_name == nullptr) return refer(found, word);
   *last_name = word;
-  return word == field ? found : apply(found, template_arguments(word.parent()["arguments"_id]));
+  if (word == field) return found;
+  const ExprId general = apply(found, template_arguments(word.parent()["arguments"_id]));
+  return object == ExprId::unknown ? general
+                                   : fallback(member(object, specialised_name(word.parent()), space), general);
 }
 
 ExprId Adapter::visit_call(Node node) {

@@ -29,7 +29,9 @@ std::optional<long> predefined(std::string_view name) {
                           name.starts_with("__has_") || name.starts_with("__cpp_");
   const bool is_platform = is_one_of(name, {"__linux__", "__linux", "__unix__", "__unix", "__x86_64__", "__LP64__",
                                             "__GLIBC__", "__STDC__", "__SIZEOF_INT128__", "__KERNEL__"});
-  return is_feature || is_platform ? std::optional(1L) : std::nullopt;
+  const bool is_posix =
+      is_one_of(name.substr(0, name.find('_', 1)), {"CLOCK", "O", "MAP", "SO", "SYS", "_POSIX", "_SC"});
+  return is_feature || is_platform || is_posix ? std::optional(1L) : std::nullopt;
 }
 
 /// Knows `defined`, `!`, comparisons, `&&` and `||`. Arithmetic keeps its left operand.
@@ -119,9 +121,9 @@ bool is_for_other_system(std::string_view path) {
     end = std::min(text.find_first_of("/_-.", start), text.size());
     const std::string_view word = std::string_view(text).substr(start, end - start);
     if (word.ends_with("bsd") ||
-        is_one_of(word, {"win",    "win32", "win64", "windows", "msvc",    "mingw",   "cygwin",    "darwin", "macos",
-                         "macosx", "osx",   "aix",   "sunos",   "solaris", "hpux",    "haiku",     "hurd",   "qnx",
-                         "os390",  "zos",   "ibmi",  "os2",     "vms",     "fuchsia", "emscripten"}))
+        is_one_of(word, {"win",    "win32", "win64", "windows", "msvc",    "mingw",   "cygwin", "darwin",    "macos",
+                         "macosx", "osx",   "aix",   "sunos",   "solaris", "hpux",    "haiku",  "hurd",      "qnx",
+                         "os390",  "zos",   "ibmi",  "os2",     "vms",     "fuchsia", "kqueue", "emscripten"}))
       return true;
   }
   return false;
@@ -148,7 +150,8 @@ bool is_library_function(std::string_view name) {
             "getopt getopt_long getpid time gettimeofday clock_gettime localtime_r gmtime_r timegm sleep usleep "
             "nanosleep "
             "poll select socket connect accept bind listen send recv getaddrinfo freeaddrinfo inet_ntop inet_pton "
-            "epoll_create1 epoll_ctl epoll_wait sem_init sem_destroy sem_post sem_wait sem_trywait dlopen dlsym "
+            "epoll_create1 epoll_ctl epoll_wait sem_init sem_destroy sem_post sem_wait sem_trywait dlopen dlerror "
+            "dlsym "
             "dlclose "
             "pthread_create pthread_join pthread_once pthread_mutex_init pthread_mutex_destroy pthread_mutex_lock "
             "pthread_mutex_unlock isnan isinf isfinite round log2 isspace isdigit isalpha isalnum tolower toupper",

@@ -5,6 +5,8 @@
 namespace pmm::c_family {
 namespace {
 
+constexpr std::size_t kMaxArgumentBytes = 64;
+
 /// One spelling for each basic type, as on a 64-bit Unix.
 std::string_view basic_name(std::string_view text) {
   switch (syntax_id(text)) {
@@ -51,6 +53,17 @@ Node simple_name(Node name) {
                  "dependent_name"_id))
     name = name.is("dependent_name"_id) ? name.first() : name["name"_id];
   return name;
+}
+
+std::string specialised_name(Node name) {
+  std::string text(simple_name(name).text());
+  for (const Node argument : name["arguments"_id]) {
+    const Node named = simple_name(argument["type"_id]);
+    text.append(",")
+        .append((named ? named : argument).text().substr(0, kMaxArgumentBytes))
+        .append(argument["declarator"_id] ? "*" : "");
+  }
+  return text;
 }
 
 bool has_specifier(Node declaration, std::string_view word) {
@@ -150,16 +163,20 @@ Exprs Adapter::template_arguments(Node list) {
 /// Records a reference to each part, but leaves the last to a caller that asks for its node.
 ExprId Adapter::qualified(Node node, Space space, Node* last_name) {
   std::optional<ExprId> outer;
+  const bool is_standard = node["scope"_id].text() == "std";
   const auto step = [&](Node part, Space wanted, bool is_reference) {
     if (part.is("decltype"_id)) return type(part);
     if (part.is("dependent_name"_id)) part = part.first();
     const Node word = simple_name(part);
-    const ExprId found = outer ? member(*outer, word.text(), wanted) : name(word.text(), wanted);
+    const auto find = [&](std::string_view text) { return outer ? member(*outer, text, wanted) : name(text, wanted); };
+    const ExprId found = find(word.text());
     if (is_reference) mention(found, word);
-    return word == part ? found : apply(found, template_arguments(part["arguments"_id]));
+    if (word == part) return found;
+    const ExprId general = apply(found, template_arguments(part["arguments"_id]));
+    return is_standard ? general : fallback(find(specialised_name(part)), general);
   };
   for (; node.is("qualified_identifier"_id); node = node["name"_id])
-    outer = node["scope"_id] ? step(node["scope"_id], Space::type, node["scope"_id].text() != "std") : package("");
+    outer = node["scope"_id] ? step(node["scope"_id], Space::type, !is_standard) : package("");
   if (last_name != nullptr) *last_name = simple_name(node);
   if (outer && basic_name(node.text()) != node.text()) return basic(basic_name(node.text()));
   return step(node, space, last_name == nullptr);

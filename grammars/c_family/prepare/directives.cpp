@@ -3,7 +3,7 @@
 
 #include "engine/outline.hpp"
 #include "grammars/c_family/platform.hpp"
-#include "grammars/c_family/prepare.hpp"
+#include "grammars/c_family/prepare/code.hpp"
 #include "support/text.hpp"
 
 namespace pmm::c_family {
@@ -14,9 +14,9 @@ constexpr std::size_t kMaxNumberMacros = 2000;
 
 class Preprocessor {
  public:
-  explicit Preprocessor(std::string& text) : text_(text), lexer_(text) {}
+  explicit Preprocessor(std::string& text) : text_(text), lexer_(text), result_{text} {}
 
-  Preprocessed run() {
+  Code run() {
     for (std::size_t at = 0; (at = text_.find(kLikelihoodMark, at)) != std::string::npos;) text_[at] = ' ';
 
     for (;;) {
@@ -24,12 +24,14 @@ class Preprocessor {
       if (token.sort == Token::directive) {
         directive(token);
       } else if (token.sort != Token::end && is_skipping()) {
-        blank(text_, token);
+        result_.blank(token);
       } else {
         add(token);
       }
-      if (token.sort == Token::end) return std::move(result_);
+      if (token.sort == Token::end) break;
     }
+    std::sort(result_.declaring_macros.begin(), result_.declaring_macros.end());
+    return std::move(result_);
   }
 
  private:
@@ -78,7 +80,7 @@ class Preprocessor {
     if (keyword == "endif" && !conditionals_.empty()) conditionals_.pop_back();
     if (keyword.starts_with("if") || (keyword.starts_with("el") && !conditionals_.empty()))
       begin_branch(keyword, words);
-    blank(text_, token);
+    result_.blank(token);
     if (was_likely != is_likely()) text_[token.start] = kLikelihoodMark;
   }
 
@@ -114,13 +116,17 @@ class Preprocessor {
     if (token.sort == Token::number && ++number_macros_ > kMaxNumberMacros) return false;
     if (is_likely()) conditions_.define(words.text(name), words.text(token));
     bool in_parameters = token.sort == '(' && token.start == name.stop;
+    const bool has_parameters = in_parameters;
     bool has_body = false;
+    bool declares = false;
     for (; token.sort != Token::end; last = token, token = words.next()) {
       if (contains(Span{last.stop, token.start}.in(text_), "/")) join_lines(last.stop, token.start);
-      if (in_parameters && token.sort == '.' && last.sort == Token::word) blank(text_, last);
+      if (in_parameters && token.sort == '.' && last.sort == Token::word) result_.blank(last);
       has_body = has_body || !in_parameters;
+      declares = declares || token.is_any(";{") || words.text(token) == "typedef" || words.text(token) == "using";
       in_parameters = in_parameters && token.sort != ')';
     }
+    if (has_parameters && declares) result_.declaring_macros.push_back(words.text(name));
     if (text_[stop - 1] == '\r') --stop;
     if (!has_body && stop > last.stop && (text_[stop - 1] == ' ' || text_[stop - 1] == '\t'))
       text_[stop - 1] = stop == last.stop + 1 && text_[stop] == '\n' ? '\r' : '1';
@@ -134,7 +140,7 @@ class Preprocessor {
 
   std::string& text_;
   Lexer lexer_;
-  Preprocessed result_;
+  Code result_;
   std::vector<std::uint32_t> open_;
   std::uint32_t last_opener_ = 0;
   std::vector<Conditional> conditionals_;
@@ -144,11 +150,6 @@ class Preprocessor {
 
 }  // namespace
 
-void blank(std::string& text, const Token& token) {
-  std::transform(text.begin() + token.start, text.begin() + token.stop, text.begin() + token.start,
-                 [](char letter) { return letter == '\n' ? letter : ' '; });
-}
-
-Preprocessed preprocess(std::string& text) { return Preprocessor(text).run(); }
+Code preprocess(std::string& text) { return Preprocessor(text).run(); }
 
 }  // namespace pmm::c_family
