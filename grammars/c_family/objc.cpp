@@ -214,11 +214,11 @@ class ObjectiveC final : public Adapter {
     for (Node part = name.next(); part; part = part.next()) {
       if (part.field() == "method"_id) {
         label = part.text();
-      } else if (label) {
-        arguments.push_back({part, *std::exchange(label, std::nullopt)});
-      } else {
-        visit(part);
+        continue;
       }
+      // The selector alone chooses the method, so an argument's type is left out.
+      if (label) arguments.push_back({{}, *std::exchange(label, std::nullopt)});
+      visit(part);
     }
     if (is_one_of(name.text(), {"alloc", "class", "self", "retain", "autorelease", "copy", "mutableCopy"}))
       return instance(object);

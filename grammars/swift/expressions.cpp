@@ -63,7 +63,10 @@ ExprId Adapter::visit(Node node) {
     case "user_type"_id:
     case "array_type"_id:
     case "dictionary_type"_id: return type(node);
-    case "macro_invocation"_id: visit(node.last()); break;
+    case "macro_invocation"_id:
+      if (node.first().text() == "require") return visit_children(node.last().first());
+      visit(node.last());
+      break;
     case "selector_expression"_id:
       visit(node.first().is("call_expression"_id) ? node.first().first() : node.first());
       break;

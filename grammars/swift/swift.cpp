@@ -19,11 +19,17 @@ void prepare(std::string& text) {
       text.replace(at, length, length, ' ');
     }
   };
-  for (const std::string_view directive : {"#if ", "#else", "#endif"})
-    each(directive, [&](std::size_t at) {
+  // The grammar also fails on a composition of protocols that goes on in a new line.
+  for (const std::string_view opening : {"#if ", "#else", "#endif", "& "})
+    each(opening, [&](std::size_t at) {
       const std::size_t before = at == 0 ? std::string::npos : text.find_last_not_of(" \t", at - 1);
       const bool opens_line = before == std::string::npos || text[before] == '\n';
-      return opens_line ? std::min(text.find_first_of("\n/", at), text.size()) - at : 0;
+      if (!opens_line) return std::size_t{0};
+      const std::size_t length = std::min(text.find_first_of("\n/", at), text.size()) - at;
+      return opening == "& " &&
+                     std::string_view(text).substr(at, length).find_first_of("(){}") != std::string_view::npos
+                 ? 0
+                 : length;
     });
   for (const std::string_view word : {"await ", "nonisolated(unsafe)", "nonisolated(nonsending)", "#_"})
     each(word, [&](std::size_t) { return word.size(); });
@@ -51,6 +57,7 @@ void add_swift(Languages& languages) {
                        .locate = locate,
                        .implicit_packages = {"", "Swift"},
                        .implicit_self = true,
+                       .root_type = "Any",
                        .call_method = "callAsFunction",
                        .extensions = true,
                        .loose_extensions = true,

@@ -193,8 +193,11 @@ class Tidier {
 
   /// A macro on lines of its own that stands for members, or for declarations that this file spells out.
   Index declaring_macro(Index at) {
-    if (sort(at + 1) != '(' || !code_[at].opens_line || text(at) == type_name() || !looks_like_macro(text(at)))
-      return at;
+    if (!code_[at].opens_line || text(at) == type_name() || !looks_like_macro(text(at))) return at;
+    if (sort(at + 1) != '(')
+      return context() == Context::members && code_[at + 1].opens_line && looks_like_macro(text(at + 1))
+                 ? drop(at, at + 1)
+                 : at;
     const Index close = code_[at + 1].partner;
     const Index next = sort(close + 1) == ';' ? close + 2 : close + 1;
     const bool declares = context() == Context::members ||

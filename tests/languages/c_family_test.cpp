@@ -1,0 +1,347 @@
+#include <catch2/catch_test_macros.hpp>
+#include <random>
+
+#include "grammars/c_family/prepare/prepare.hpp"
+#include "grammars/languages.hpp"
+#include "languages/edges.hpp"
+
+namespace pmm::test {
+namespace {
+
+/// Each symbol's kind and qualified name, and whether the text parsed whole.
+std::string outline_of(std::string_view path, std::string_view text) {
+  const Outline outline = read_source({path, text}).extraction.outline;
+  std::string listed = outline.error_line != 0 ? "error; " : "";
+  for (const Symbol& symbol : std::span(outline.symbols).subspan(1))
+    listed +=
+        std::string(symbol.is(Symbol::test) ? "test" : to_string(symbol.kind)) + " " + outline.qualified(symbol) + "; ";
+  return listed;
+}
+
+TEST_CASE("C calls follow declarations and linkage", "[cfamily]") {
+  check_edges(R"(
+--- include/list.h
+API int push(struct list *to) NONNULL(1);
+static inline int empty(void) { return 1; }
+#define PUSH_TWICE(l) (push(l), push(l))
+--- src/list.c
+#include <list.h>
+static int grow(void) { return 0; }
+int push(struct list *to) { return grow(); }
+--- src/compat.c
+char *strdup(const char *text) { return 0; }
+--- src/main.c
+#include "list.h"
+static int grow(void);
+int main(int count, int (*empty)(void)) {
+  for_each(item, items)
+    push(container_of(item, struct list, link));
+  PUSH_TWICE(strdup(""));
+  return grow() + empty();
+}
+static int grow(void) { return empty(); }
+)",
+              R"(
+include/list.h:3 PUSH_TWICE -> src/list.c:3 push
+src/list.c:3 push -> src/list.c:2 grow
+src/main.c:5 main -> src/list.c:3 push
+src/main.c:6 main -> include/list.h:3 PUSH_TWICE
+src/main.c:7 main -> src/main.c:9 grow
+src/main.c:9 grow -> include/list.h:2 empty
+)");
+}
+
+TEST_CASE("Calls lead to the variant of a plain build, which the others override", "[cfamily]") {
+  constexpr std::string_view kFiles = R"(
+--- clock.h
+void nap(void);
+#if defined(_WIN32) && !defined(PORTABLE)
+static int now(void) { return 1; }
+#else
+static int now(void) { return 2; }
+#endif
+--- nap_darwin.c
+void nap(void) {}
+--- nap_posix.c
+void nap(void) {}
+--- run.c
+#ifdef WIDE
+void run(long a) {
+#else
+void run(int a) {
+#endif
+  nap();
+#if 0
+  run();
+#endif
+  now();
+}
+)";
+  check_edges(kFiles, R"(
+run.c:6 run -> nap_posix.c:1 nap
+run.c:10 run -> clock.h:5 now
+)");
+  check_edges(kFiles, R"(
+clock.h:3 now -> clock.h:5 now
+nap_darwin.c:1 nap -> nap_posix.c:1 nap
+)",
+              "override");
+}
+
+TEST_CASE("An include leads beside its file, or else to the nearest path that ends like it", "[cfamily]") {
+  check_edges(R"(
+--- a/util.h
+--- b/include/lib/util.h
+--- b/compat/time.h
+--- c/include/lib/util.h
+--- a/one.c
+#include "util.h"
+--- c/src/two.c
+#include <lib/util.h>
+#include <time.h>
+)",
+              R"(
+a/one.c:1 -> a/util.h:1
+c/src/two.c:1 -> c/include/lib/util.h:1
+)",
+              "import");
+}
+
+TEST_CASE("C++ calls go through namespaces, members, containers and templates", "[cfamily]") {
+  check_edges(R"(
+--- shop.h
+namespace shop {
+struct Item { int price() const; };
+template <class T> struct Box { T* operator->(); };
+class SHOP_API Cart : public Item {
+ public:
+  explicit Cart(int size);
+  Box<Item> first() REQUIRES(lock_);
+  void total();
+ private:
+  std::map<int, std::unique_ptr<Item>> items_ GUARDED_BY(lock_);
+};
+void print(const Item& item);
+}
+--- shop.cc
+namespace shop {
+int Item::price() const { return 0; }
+Cart::Cart(int size) {}
+void Cart::total() {
+  for (auto& [id, item] : items_) item->price();
+  first()->price();
+  price();
+}
+}
+--- main.cc
+void use(int size, std::string text) {
+  shop::Cart cart(size);
+  print(cart);
+  std::make_unique<shop::Cart>(1)->total();
+  text.price();
+}
+)",
+              R"(
+main.cc:2 use -> shop.cc:3 Cart
+main.cc:3 use -> shop.h:12 print
+main.cc:4 use -> shop.cc:3 Cart
+main.cc:4 use -> shop.cc:4 total
+shop.cc:5 shop.Cart.total -> shop.cc:2 price
+shop.cc:6 shop.Cart.total -> shop.cc:2 price
+shop.cc:6 shop.Cart.total -> shop.h:7 first
+shop.cc:7 shop.Cart.total -> shop.cc:2 price
+)");
+}
+
+TEST_CASE("C++ overloads go by type, const and &&", "[cfamily]") {
+  check_edges(R"(
+--- a.cc
+struct Text { Text(const char*); };
+struct List {
+  void add(const Text&);
+  void add(Text&&);
+  void add(long);
+  template <class T> void add(T*, int);
+  void begin();
+  void begin() const;
+  void show() const { begin(); }
+};
+void use(List list, Text text) {
+  list.add(text);
+  list.add(std::move(text));
+  list.add("converted");
+  list.add(1);
+  list.add(&text, 1);
+  list.begin();
+}
+)",
+              R"(
+a.cc:9 List.show -> a.cc:8 begin
+a.cc:12 use -> a.cc:3 add
+a.cc:13 use -> a.cc:4 add
+a.cc:14 use -> a.cc:4 add
+a.cc:15 use -> a.cc:5 add
+a.cc:16 use -> a.cc:6 add
+a.cc:17 use -> a.cc:7 begin
+)");
+}
+
+TEST_CASE("Macros declare tests and members", "[cfamily]") {
+  constexpr std::string_view kText = R"(#define GETTER(T, name) T get_##name() { return {}; }
+struct Part { void fit(); };
+class CartTest {
+  Q_OBJECT
+  GETTER(Part, part)
+  PROPERTY(Part, spare)
+  void Add();
+};
+TEST_F(CartTest, Add) {
+  Add();
+  get_part().fit();
+  spare().fit();
+}
+TEST_CASE("an empty cart", "[cart]") {}
+)";
+  CHECK(outline_of("a.cc", kText) ==
+        "macro GETTER; struct Part; method Part.fit; class CartTest; method CartTest.get_part; method CartTest.Add; "
+        "test CartTest.Add; test an empty cart; ");
+  check_edges("--- a.cc\n" + std::string(kText), R"(
+a.cc:10 CartTest.Add -> a.cc:7 Add
+a.cc:11 CartTest.Add -> a.cc:2 fit
+a.cc:11 CartTest.Add -> a.cc:5 get_part
+a.cc:12 CartTest.Add -> a.cc:2 fit
+)");
+}
+
+TEST_CASE("Macros around a declaration are seen through", "[cfamily]") {
+  for (const std::string_view text :
+       {"EXPORT BOOL WINAPI f(IN DWORD x);", "static noinline int __init f(char __user *p) __acquires(x) {}",
+        "PyAPI_FUNC(PyObject *) f(void);", "int f OF((int a));", "UNUSED(static int f(int a)) {}", "int API(f)(void);",
+        "BEGIN_DECLS\nitem_t f(void);\nEND_DECLS", "int f(a) int a; {}",
+        "\xEF\xBB\xBF#ifndef A\r\nint f(void);\r\n#endif",
+        "#ifdef __cplusplus\nextern \"C\" {\n#endif\nvoid f(void);\n#ifdef __cplusplus\n}\n#endif\n"}) {
+    INFO(text);
+    CHECK(outline_of("a.c", text) == "function f; ");
+  }
+}
+
+TEST_CASE("A header's code tells its language", "[cfamily]") {
+  const auto dialect = [](std::string_view text) {
+    return all_languages()[read_source({"a.h", text}).extraction.facts.language].name;
+  };
+  CHECK(dialect("/*\nclass of things\n*/\nstruct class *f(void);") == "c");
+  CHECK(dialect("namespace a {}") == "cpp");
+  CHECK(dialect("void f(const Item& item);") == "cpp");
+  CHECK(dialect("@interface A\n@end") == "objc");
+}
+
+TEST_CASE("Objective-C messages go by selector", "[cfamily]") {
+  check_edges(R"(
+--- Cart.h
+NS_ASSUME_NONNULL_BEGIN
+typedef NS_ENUM(NSInteger, Mode) { ModeFast };
+@protocol Payer
+- (void)pay;
+@end
+@interface Cart : NSObject
+@property (nonatomic, weak) id<Payer> payer;
++ (instancetype)shared;
+- (instancetype)initWithMode:(Mode)mode NS_DESIGNATED_INITIALIZER;
+- (void)add:(id)item count:(int)count;
+- (void)add:(id)item times:(int)count;
+@end
+@interface NSString (Shop)
+- (void)shout;
+@end
+NS_ASSUME_NONNULL_END
+--- Cart.m
+@implementation Cart
++ (instancetype)shared { return [[self alloc] initWithMode:ModeFast]; }
+- (instancetype)initWithMode:(Mode)mode { return [super init]; }
+- (void)add:(id)item count:(int)count { [self.payer pay]; }
+- (void)add:(id)item times:(int)count { [_payer pay]; }
+@end
+static void use(NSArray<Cart *> *carts) {
+  [[Cart shared] add:@"" times:1];
+  [carts[0] add:@"" count:1];
+  [@"" shout];
+}
+)",
+              R"(
+Cart.m:2 Cart.shared -> Cart.m:3 initWithMode
+Cart.m:4 Cart.add -> Cart.h:4 pay
+Cart.m:5 Cart.add -> Cart.h:4 pay
+Cart.m:8 use -> Cart.m:2 shared
+Cart.m:8 use -> Cart.m:5 add
+Cart.m:9 use -> Cart.m:4 add
+Cart.m:10 use -> Cart.h:14 shout
+)");
+}
+
+TEST_CASE("Preparing any text keeps its offsets and lines, and reading it ends", "[cfamily]") {
+  const std::vector<std::string_view> pieces{"(",
+                                             ")",
+                                             "{",
+                                             "}",
+                                             "[",
+                                             "]",
+                                             "<",
+                                             ">",
+                                             ";",
+                                             ",",
+                                             "*",
+                                             "::",
+                                             ":",
+                                             "=",
+                                             " ",
+                                             " ",
+                                             "\n",
+                                             "\n",
+                                             "\"",
+                                             "/*",
+                                             "*/",
+                                             "\\\n",
+                                             "@",
+                                             "-",
+                                             "~",
+                                             "a ",
+                                             "API ",
+                                             "M(",
+                                             "int ",
+                                             "class ",
+                                             "enum ",
+                                             "typedef ",
+                                             "template",
+                                             "operator",
+                                             "namespace ",
+                                             "extern \"C\"",
+                                             "case ",
+                                             "\n#if A\n",
+                                             "\n#else\n",
+                                             "\n#endif\n",
+                                             "\n#define M(a) ",
+                                             "\n#define ",
+                                             "@interface ",
+                                             "@end ",
+                                             "R\"(",
+                                             "public:",
+                                             "__user "};
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  const auto breaks = [](std::string text) {
+    std::replace_if(
+        text.begin(), text.end(), [](char letter) { return letter != '\n'; }, ' ');
+    return text;
+  };
+  for (int round = 0; round < 3000; ++round) {
+    std::string text;
+    for (std::size_t count = random() % 40; count > 0; --count) text += pieces[random() % pieces.size()];
+    std::string prepared = text;
+    (round % 2 == 0 ? c_family::prepare_c : c_family::prepare_cpp)(prepared);
+    INFO(text);
+    REQUIRE(breaks(prepared) == breaks(text));
+    if (round % 5 == 0) REQUIRE(read_source({std::array{"a.c", "a.cc", "a.m"}[round % 3], text}).skipped == Skip::none);
+  }
+}
+
+}  // namespace
+}  // namespace pmm::test
