@@ -40,7 +40,9 @@ bool is_rule(std::string_view path) { return path.starts_with(".claude/rules/") 
 
 /// Vendored code and test data bring instructions that are about other projects.
 bool is_borrowed(std::string_view path) {
-  const auto holds_data = [](std::string_view folder) { return is_one_of(folder, {"fixtures", "__fixtures__", "testdata"}); };
+  const auto holds_data = [](std::string_view folder) {
+    return is_one_of(folder, {"fixtures", "__fixtures__", "testdata"});
+  };
   return purpose_of(path) == Purpose::foreign || std::ranges::any_of(split(path, '/'), holds_data);
 }
 
@@ -102,8 +104,7 @@ class Catalogue {
   DocumentSummary* add_file(const std::string& file, DocumentRole role, const struct stat& status) {
     const bool outside = !file.starts_with(root_);
     std::string doc = outside ? file : file.substr(root_.size());
-    // The first holds passwords.
-    if (!S_ISREG(status.st_mode) || lower(doc).ends_with(".pm/critical.md") || doc.starts_with(".git/")) return nullptr;
+    if (!S_ISREG(status.st_mode) || anchors::is_off_limits(doc)) return nullptr;
     const auto [place, is_new] = places_.try_emplace(file, documents_.size());
     if (!is_new) return &documents_[place->second];
 

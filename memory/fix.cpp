@@ -32,8 +32,9 @@ std::optional<std::string> respell_path(anchors::Snapshot& snapshot, const Verdi
     return mention.path.substr(0, whole ? mention.path.size() - former.size() : 1) + successor;
   }
   const std::string_view own_folder = folder_of(verdict.document->doc);
-  const bool must_be_relative =
-      mention.setting == Setting::link || mention.setting == Setting::import || mention.path.starts_with("../");
+  const bool must_be_relative = mention.setting == Setting::link || mention.setting == Setting::import ||
+                                mention.path.starts_with("../") || mention.path.starts_with("./");
+
   const std::string dot = mention.path.starts_with("./") ? "./" : "";
   if (must_be_relative && join_path(own_folder, mention.path) == former) {
     const std::string relative = fs::path("/" + successor).lexically_relative("/" + std::string(own_folder));
@@ -42,6 +43,7 @@ std::optional<std::string> respell_path(anchors::Snapshot& snapshot, const Verdi
   const std::string_view written = std::string_view(mention.path).substr(dot.size());
   const std::string base = former.ends_with(written) ? former.substr(0, former.size() - written.size()) : "";
   const bool stays_short = successor.starts_with(base) && snapshot.ending_in(successor.substr(base.size())).size() == 1;
+  if (!stays_short && mention.text.starts_with("@/")) return std::nullopt;  // The alias does not reach there.
   return dot + (stays_short ? successor.substr(base.size()) : successor);
 }
 
@@ -98,8 +100,7 @@ std::optional<std::string> respell_line_number(anchors::History& history, const 
   while (symbol->is(Symbol::local)) symbol = &source.outline().symbols[symbol->parent];
   if (symbol->kind == Kind::file || symbol->kind == Kind::module) return std::nullopt;
 
-  const std::string text =
-      mention.path + "#" + source.outline().qualified(*symbol);
+  const std::string text = mention.path + "#" + source.outline().qualified(*symbol);
   const std::vector<Mention> respelled = read_token(text, Setting::code);
   const bool holds = respelled.size() == 1 && verdict.linker->link(respelled[0]).is_watched();
   return holds ? std::optional(text) : std::nullopt;

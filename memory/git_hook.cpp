@@ -34,7 +34,8 @@ bool can_create_in(fs::path folder) {
 
 GitHook inspect_hook(const fs::path& top) {
   using enum GitHook::State;
-  const fs::path folder = fs::weakly_canonical(top / trim(git(top, {"rev-parse", "--git-path", "hooks"})));
+  const fs::path configured = top / trim(git(top, {"rev-parse", "--git-path", "hooks"}));
+  const fs::path folder = fs::weakly_canonical(configured);
   // Husky generates the folder `_`, whose hooks run the tracked ones above it.
   const bool generated = folder.filename() == "_";
   GitHook hook{.file = (generated ? folder.parent_path() : folder) / "pre-commit"};
@@ -47,7 +48,7 @@ GitHook inspect_hook(const fs::path& top) {
 
   if ((runs_pmm(script) && (generated || is_executable(hook.file))) || by_framework) {
     hook.state = installed;
-  } else if (generated || is_tracked(folder)) {
+  } else if (generated || is_tracked(configured) || is_tracked(folder)) {
     hook.reason = "the hooks folder is tracked";
   } else if (const std::string scope = try_git(top, {"config", "--show-scope", "core.hooksPath"}).out;
              scope.starts_with("global") || scope.starts_with("system")) {

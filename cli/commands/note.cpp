@@ -31,7 +31,7 @@ void add_limits(Page& page, std::span<const std::string> limits, std::string_vie
 
 std::string next_steps(const Arguments& arguments, const CheckResult& result) {
   std::string text;
-  if (result.fixable > 0) text += fmt::format("`pmm check --fix` repairs {}. ", result.fixable);
+  if (result.fixable > 0) text += "`pmm check --fix` makes the repairs that are certain. ";
   if (std::ranges::count(result.findings, "changed", &Finding::rule) > 0)
     text += "Where changed code still fits its note, run `pmm confirm DOC:LINE`. ";
   if (arguments.has("staged") && result.count(Severity::error) > 0)

@@ -29,8 +29,8 @@ std::vector<const Revision*> versions_of(const History& history, std::string_vie
   std::span<const Revision> beside = history.revisions_at(added);
   beside = beside.first(std::min(beside.size(), kMaxBeside));
   const auto is_former = [&](const Revision& other) {
-    const std::string_view name = name_of(history.path(other));
     if (other.action == 'A') return false;
+    const std::string_view name = name_of(history.path(other));
     return (other.action == 'D' && name == name_of(doc)) ||
            (folder_of(history.path(other)) == folder_of(doc) && is_constitution_name(name));
   };

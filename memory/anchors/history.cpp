@@ -13,6 +13,17 @@ constexpr std::size_t kMaxCommits = 200'000;
 /// A submodule is mostly someone else's code, with a long past that the notes have nothing to do with.
 constexpr std::size_t kMaxSubmoduleCommits = 2'000;
 
+/// A commit can claim any date, and the clock's arithmetic ends soon after this.
+constexpr long long kLatestTime = 1LL << 33;
+
+bool is_partial_clone(const Repository& repository) {
+  const std::optional<Checkout> checkout = Checkout::at(repository.folder());
+  std::error_code ignored;
+  const auto is_promise = [](const fs::directory_entry& entry) { return entry.path().extension() == ".promisor"; };
+  return checkout &&
+         std::any_of(fs::directory_iterator(checkout->common_folder / "objects/pack", ignored), {}, is_promise);
+}
+
 Store& open_cache(Project& project) {
   const Workspace& workspace = project.workspace();
   if (project.options().use_cache && workspace.seed_folder)
@@ -48,7 +59,8 @@ struct History::Log {
     std::string input;
     for (const std::string_view line : listing) {
       const std::string_view id = line.substr(line.find_last_of(" >") + 1);
-      commits.push_back({.id = ObjectId::parse(id), .time = std::strtoll(line.data(), nullptr, 10)});
+      commits.push_back(
+          {.id = ObjectId::parse(id), .time = std::clamp(std::strtoll(line.data(), nullptr, 10), 0LL, kLatestTime)});
       input.append(id) += '\n';
     }
     const auto add = [&](const Difference& difference) {
@@ -59,8 +71,11 @@ struct History::Log {
     const auto advance = [&](std::string_view id) {
       while (moment + 1 < commits.size() && commits[moment].id != ObjectId::parse(id)) ++moment;
     };
-    read_differences(repository.run({"diff-tree", "--stdin", "--root", "-r", "--raw", "-z"}, std::move(input)), add,
-                     advance);
+    const Finished compared =
+        repository.try_run({"diff-tree", "--stdin", "--root", "-r", "--raw", "-z"}, std::move(input));
+    if (!compared.ok() && !is_partial_clone(repository))
+      fail("git diff-tree failed in {}: {}", repository.folder().native(), trim(compared.err));
+    read_differences(compared.out, add, advance);
   }
 };
 
@@ -120,7 +135,7 @@ History::History(Snapshot& snapshot, const Repository* staged)
     const Finished state = repository.try_run({"rev-parse", "--is-shallow-repository", "--verify", "-q", "HEAD"});
     const std::vector<std::string_view> lines = lines_of(state.out);
     if (!state.ok() || lines.size() != 2) {
-      limits_.push_back(name + " has no commits");
+      limits_.push_back(name + (state.err.empty() ? " has no commits" : " cannot be read by git"));
       logs.emplace_back();
       pending.emplace_back();
       continue;
@@ -129,6 +144,8 @@ History::History(Snapshot& snapshot, const Repository* staged)
     const std::size_t limit = folder.empty() || !project.workspace().checkout ? kMaxCommits : kMaxSubmoduleCommits;
     logs.push_back(read_log(repository, head, limit));
     pending.push_back(read_pending(repository, head, is_staged));
+    if (is_partial_clone(repository))
+      limits_.push_back(name + " is a partial clone, which lacks old versions of files");
     if (lines[0] == "true") limits_.push_back(name + " is a shallow clone (`git fetch --unshallow` gets the rest)");
     if (logs.back().commits.size() >= limit)
       limits_.push_back(fmt::format("only the last {} commits of {} were read", limit, name));

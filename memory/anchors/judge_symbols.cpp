@@ -29,7 +29,8 @@ bool is_example(const Mention& mention) {
   const std::string path = lower(mention.path);
   const std::string_view stem = name_of(path).substr(0, name_of(path).find('.'));
   const std::string symbol = lower(last_part(mention.symbol));
-  return mention.setting == Setting::command || contains(path, "path/to") || is_one_of(stem, {"file", "filename", "path", "foo", "bar", "xxx", "test_file"}) ||
+  return mention.setting == Setting::command || contains(path, "path/to") ||
+         is_one_of(stem, {"file", "filename", "path", "foo", "bar", "xxx", "test_file"}) ||
          is_one_of(symbol, {"symbol", "line", "name", "foo", "bar", "test_name", "function_name", "functionname"});
 }
 
@@ -162,7 +163,8 @@ class SymbolJudge {
     return mark_stale(verdict, link_to(best->defined), fate, surely_renamed || claim != Claim::faint);
   }
 
-  /// A baseline shows that the name was an anchor, though it was never committed.
+  /// A baseline shows that the name was an anchor, though it was never committed. Where there are commits, it may
+  /// be on another branch.
   bool judge_by_ledger(Verdict& verdict) {
     const Mention& mention = *verdict.mention;
     if (!baselines_) baselines_ = Baselines::read(snapshot_);
@@ -170,7 +172,8 @@ class SymbolJudge {
       return false;
     const auto is_token = [&](const Use& use) { return is_token_in(use.file, last_part(mention.symbol)); };
     return std::ranges::none_of(uses_of(mention), is_token) &&
-           mark_stale(verdict, link_to({.qualified = mention.symbol}), Fate{history_.now()}, !is_plain_word(mention));
+           mark_stale(verdict, link_to({.qualified = mention.symbol}), Fate{kUnknownMoment},
+                      !is_plain_word(mention) && history_.now() == 0);
   }
 
   /// `verdict.link.file` is the file that the mention names, there or gone. Returns whether that settles it.

@@ -56,9 +56,12 @@ Hash hash_of_words(std::string_view text) {
   return hash_of(words);
 }
 
+bool is_off_limits(std::string_view doc) { return lower(doc).ends_with(".pm/critical.md") || doc.starts_with(".git/"); }
+
 std::optional<std::string> imported_path(std::string_view doc, const Mention& mention) {
   if (mention.setting != Mention::Setting::import || mention.path.starts_with('/')) return std::nullopt;
-  return join_path(folder_of(doc), mention.path);
+  std::optional<std::string> path = join_path(folder_of(doc), mention.path);
+  return path && is_off_limits(*path) ? std::nullopt : path;
 }
 
 bool is_between_notes(const DocumentFile& document, const Mention& mention) {

@@ -44,6 +44,9 @@ bool is_between_notes(const DocumentFile& document, const Mention& mention);
 /// A hash of the text without its white space.
 Hash hash_of_words(std::string_view text);
 
+/// Files that are never read as notes, whatever links to them: `.pm/CRITICAL.md` holds passwords.
+bool is_off_limits(std::string_view doc);
+
 /// The file that a mention in `doc` imports, if it is an `@` import of a path inside the project.
 std::optional<std::string> imported_path(std::string_view doc, const Mention& mention);
 

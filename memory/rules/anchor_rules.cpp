@@ -16,11 +16,13 @@ std::string what_happened(const anchors::History& history, const Verdict& verdic
   if (anchor.status != Status::missing)
     return fmt::format("`{}` {}{} to {}{}", anchor.text, verdict.fate && verdict.fate->certain ? "" : "probably ",
                        anchor.status == Status::moved ? "moved" : "was renamed", anchor.now, when);
+  if (!explained && anchor.file.empty())
+    return fmt::format("`{}` is missing: nothing defines it any more", anchor.text);
   if (!explained)
     return fmt::format(
         "`{}` is missing: {}", anchor.text,
         history.snapshot().find(anchor.file) ? anchor.file + " defines no such symbol" : "there is no such file");
-  const bool adds_nothing = anchor.file.empty() || contains(anchor.text, anchor.file);
+  const bool adds_nothing = contains(anchor.text, anchor.file);
   const std::string origin = adds_nothing            ? "removed"
                              : anchor.symbol.empty() ? anchor.file + " was removed"
                                                      : "removed from " + anchor.file;

@@ -112,6 +112,31 @@ TEST_CASE("without history, explicit anchors are checked and the limit is stated
   CHECK(contains(shallow.pmm({"check"}).out, "no git history"));
 }
 
+TEST_CASE("a partial clone is checked as far as it goes, and nothing is fetched", "[notes]") {
+  const Repo origin(kShop);
+  origin.write("CLAUDE.md", "- `shop/pay.py#charge_card`\n- `Cart.clear`\n");
+  origin.commit();
+  origin.write("shop/pay.py", "");
+  origin.commit();
+  origin.git({"config", "uploadpack.allowFilter", "true"});
+  for (const char* filter : {"--filter=blob:none", "--filter=tree:0"}) {
+    const Repo partial({}, Repo::Git::no);
+    partial.git({"clone", "-q", filter, "file://" + origin.root().native(), "."});
+    const std::string objects = partial.git({"count-objects", "-v"});
+    CHECK(anchors_of(partial) == Words{"shop/pay.py#charge_card: missing", "Cart.clear: ok shop/cart.py#Cart.clear"});
+    CHECK(contains(partial.pmm({"check"}).out, "partial clone"));
+    CHECK(partial.git({"count-objects", "-v"}) == objects);
+  }
+}
+
+TEST_CASE("a name that was never committed is missed once it has a baseline", "[notes]") {
+  const Repo repo(kShop, Repo::Git::no);
+  repo.write("CLAUDE.md", "`charge_card()` retries.\n");
+  CHECK(findings_of(repo).empty());
+  repo.write("shop/pay.py", "");
+  CHECK(findings_of(repo) == Words{"error anchor CLAUDE.md:1"});
+}
+
 TEST_CASE("each repository of a workspace has its own history", "[notes]") {
   const Repo workspace(
       "--- dev-cases/shop/current-state.md\n# shop ｜ Last verified: 2026-05-30\n- `retry_once` 先重试一次。\n"
