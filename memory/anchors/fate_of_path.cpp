@@ -134,7 +134,7 @@ std::optional<Fate> fate_of_folder(History& history, std::string_view folder) {
   if (deletions.empty()) return std::nullopt;
   std::ranges::sort(deletions, std::greater());
   Fate fate{.moment = deletions[0]->moment};
-  if (may_be_in_submodule(history, folder, fate.moment)) return std::nullopt;
+  if (may_be_in_submodule(history, history.path(*deletions[0]), fate.moment)) return std::nullopt;
   std::erase_if(deletions, [&](const Revision* deletion) { return deletion->moment != fate.moment; });
 
   std::map<std::string, std::size_t> votes;
@@ -155,8 +155,10 @@ std::optional<Fate> fate_of_folder(History& history, std::string_view folder) {
 
 bool may_be_in_submodule(const History& history, std::string_view path, Moment moment) {
   return std::ranges::any_of(history.absent_submodules(), [&](const Revision* addition) {
-    const std::string folder = lower(fmt::format("/{}/", name_of(history.path(*addition))));
-    return addition->moment == moment || contains(lower(fmt::format("/{}/", path)), folder);
+    // A vendored copy is often named with a suffix.
+    const std::string name = lower(name_of(history.path(*addition)));
+    const std::string folders = lower(fmt::format("/{}/", folder_of(path)));
+    return addition->moment == moment || contains(folders, "/" + name + "/") || contains(folders, "/" + name + "-");
   });
 }
 

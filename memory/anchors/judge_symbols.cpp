@@ -35,7 +35,7 @@ bool is_example(const Mention& mention) {
 }
 
 /// How surely the mention meant this former definition.
-Claim claim_of(const Mention& mention, const Former& former) {
+Claim claim_of(const Mention& mention, const Former& former, bool is_outside_field) {
   const Defined& defined = former.defined;
   const std::string_view name = last_part(mention.symbol);
   const std::string_view owner = last_part(qualifier_of(mention.symbol));
@@ -51,9 +51,7 @@ Claim claim_of(const Mention& mention, const Former& former) {
 
   const bool is_member = contains(defined.qualified, ".");
   if (!code_like && is_member && !mention.is(Mention::call) && !is_in_capitals(name))
-    return compound && !mirrors_a_format(qualifier_of(defined.qualified)) && mention.setting == Setting::code
-               ? Claim::faint
-               : Claim::none;
+    return compound && !is_outside_field && mention.setting == Setting::code ? Claim::faint : Claim::none;
   if (mention.setting == Setting::prose && !mention.is(Mention::call))
     return !code_like ? Claim::none : starts_capital(name) ? Claim::faint : Claim::likely;
   if (compound) return code_like || former.in_sql ? Claim::firm : Claim::likely;
@@ -147,8 +145,12 @@ class SymbolJudge {
       return std::tuple(own, former.revision->moment, !former.defined.is(Symbol::declaration),
                         former.defined.kind != Kind::constructor);
     };
+    // Settings and options pass such a field on under the same name.
+    const bool is_outside_field = std::ranges::any_of(formers_of(mention.symbol), [](const Former& former) {
+      return mirrors_a_format(qualifier_of(former.defined.qualified));
+    });
     for (const Former& former : formers_of(mention.symbol)) {
-      const Claim own = claim_of(mention, former);
+      const Claim own = claim_of(mention, former, is_outside_field);
       if (own != Claim::none && (best == nullptr || merit(own, former) > merit(claim, *best))) {
         best = &former;
         claim = own;

@@ -79,6 +79,28 @@ call(max_tokens=3)
   CHECK(findings_of(repo).empty());
 }
 
+TEST_CASE("code that went into a submodule, and another party's fields, raise no alarm", "[notes]") {
+  const Repo repo(R"(
+--- CLAUDE.md
+`kit/engine.py` has `start_engine()`. The API takes `top_k`, and our queue `max_jobs`.
+--- kit/engine.py
+def start_engine(): pass
+--- api.py
+class ChatRequest:
+    top_k: int = 1
+class Options:
+    top_k: int = 1
+    max_jobs: int = 2
+)");
+  repo.commit();
+  repo.write("api.py", "");
+  repo.remove("kit");
+  const std::string head = repo.commit();
+  repo.git({"update-index", "--add", "--cacheinfo", "160000," + head + ",libs/kit"});
+  repo.git({"commit", "-qm", "Use the submodule"});
+  CHECK(anchors_of(repo) == Words{"max_jobs: missing"});
+}
+
 TEST_CASE("a name that survives in a comment, a message or a forgotten caller is stale", "[notes]") {
   const Repo repo(kShop);
   repo.write_all("--- CLAUDE.md\n`charge_card()` retries.\n--- old.py\ncharge_card(1, 2)\n");
