@@ -203,6 +203,7 @@ ExprId Java::visit_receiver(Node node) {
 ExprId Java::visit_field_access(Node node) {
   const Node field = node["field"_id];
   if (field.is("this"_id)) return self(owner_named(node["object"_id].text()));
+  if (is_android_resource(node)) return primitive("int");
   const ExprId value = refer(member(visit_receiver(node), field.text()), field);
   return field.text() == "length" ? fallback(value, primitive("int")) : value;
 }

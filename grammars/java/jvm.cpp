@@ -51,6 +51,7 @@ Language jvm_language(Language language) {
   language.implicit_packages.emplace_back("java.lang");
   language.implicit_self = true;
   language.root_type = "Object";
+  language.arrays = true;
   language.overloads = true;
   language.conversions = {{"byte", {"short", "int", "long", "float", "double", "Byte", "Number"}},
                           {"short", {"int", "long", "float", "double", "Short", "Number"}},
@@ -59,7 +60,17 @@ Language jvm_language(Language language) {
                           {"long", {"float", "double", "Long", "Number"}},
                           {"float", {"double", "Float", "Number"}},
                           {"double", {"Double", "Number"}},
-                          {"boolean", {"Boolean"}}};
+                          {"boolean", {"Boolean"}},
+                          {"Byte", {"byte", "short", "int", "long", "float", "double"}, true},
+                          {"Short", {"short", "int", "long", "float", "double"}, true},
+                          {"Character", {"char", "int", "long", "float", "double"}, true},
+                          {"Integer", {"int", "long", "float", "double"}, true},
+                          {"Long", {"long", "float", "double"}, true},
+                          {"Float", {"float", "double"}, true},
+                          {"Double", {"double"}, true},
+                          {"Boolean", {"boolean"}, true}};
+  for (Conversion& conversion : language.conversions)
+    if (!conversion.is_box) conversion.to.insert(conversion.to.end(), {"Comparable", "Serializable"});
   language.promotions = {"byte", "short", "char", "int", "long", "float", "double", "String"};
   return language;
 }
@@ -144,6 +155,11 @@ void Jvm::complete_enum(DefId type, ExprId array) {
   generate({.kind = Kind::method, .text = "values", .flags = Def::is_static}, array);
   generate({.kind = Kind::method, .text = "getEntries", .flags = Def::is_static}, array);
   generate({.kind = Kind::method, .text = "valueOf", .flags = Def::is_static}, def(type), {string()});
+}
+
+bool Jvm::is_android_resource(Node access) {
+  const Node group = access.first();
+  return group.type() == access.type() && (group.first().text() == "R" || group.first().text() == "android.R");
 }
 
 ExprId Jvm::string() {

@@ -39,6 +39,9 @@ class Jvm : public Extractor {
   /// Defines a method of the current scope that the compiler or an annotation processor writes.
   DefId generate(const Definition& definition, ExprId result, const Exprs& parameters = {});
 
+  /// Whether it is like `R.string.title`, a number in a class that Android's build generates.
+  static bool is_android_resource(Node access);
+
   ExprId string();
   /// A value of a primitive type.
   ExprId primitive(std::string_view type) { return literal(type); }

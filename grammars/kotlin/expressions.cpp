@@ -200,6 +200,7 @@ ExprId Kotlin::visit_navigation(Node node) {
   const Node named = node.token("class"_id) ? node.token("class"_id) : node.last();
   const std::string_view text = word(named);
   if (node.first() == named) return refer(name(text, Space::callable), named);
+  if (is_android_resource(node)) return primitive("int");
   const ExprId object = node.is("callable_reference"_id) ? type(node.first()) : visit(node.first());
   if (is_reference && text == "class") return instance(apply(builtin("java.lang.Class"), {object}));
   if (is_reference) return refer(extended_member(object, text, Space::callable), named);
@@ -243,7 +244,7 @@ ExprId Kotlin::visit_call(Node node) {
   const bool constructs = is_capitalised(named.text());
   const ExprId value =
       call(apply(visit_callee(callee), generics), named, arguments, constructs ? Op::construct : Op::call);
-  if (named.text() == "toString") return fallback(value, string());
+  if (is_one_of(named.text(), {"toString", "getString"})) return fallback(value, string());
   // An outside `inject<T>()` or `create(T::class.java)` gives a T; `getLogger` and `listOf` do not.
   if (const Node only = arguments.size() == 1 ? arguments[0].value : Node(); only.text().ends_with("::class.java"))
     generics = {type(only.first().first())};
