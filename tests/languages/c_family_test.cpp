@@ -1,4 +1,3 @@
-#include <catch2/catch_test_macros.hpp>
 #include <random>
 
 #include "grammars/c_family/prepare/prepare.hpp"

@@ -1,4 +1,3 @@
-#include <catch2/catch_test_macros.hpp>
 
 #include "grammars/languages.hpp"
 #include "languages/edges.hpp"
