@@ -124,7 +124,9 @@ class ObjectiveC final : public Adapter {
 
   static Node first_type(Node holder) {
     Node part = holder.first();
-    while (part.is("type_qualifier"_id, "protocol_qualifier"_id)) part = part.next();
+    while (part.is("type_qualifier"_id, "protocol_qualifier"_id) ||
+           is_one_of(part.text(), {"nonnull", "null_unspecified"}))
+      part = part.next();
     return part;
   }
 

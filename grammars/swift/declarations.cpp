@@ -117,6 +117,8 @@ ExprId Adapter::named_type(Node node, Node* last_name) {
       for (Node given = type_from(part.first()); given; given = type_from(given.next()))
         arguments.push_back(type(given));
       named = word.text() == "Optional" && arguments.size() == 1 ? arguments[0] : apply(named, arguments);
+      // `$name` is read as `name`, so a binding is also its value.
+      if (word.text() == "Binding" && arguments.size() == 1) named = either({arguments[0], named});
     } else if (word && is_one_of(part.text(), {"Type", "Protocol"})) {
       named = type_of(named);
     } else {

@@ -90,6 +90,7 @@ Declaration::Part Declaration::read_name(Index at) {
               (part.role == Role::name || code_[at].start == code_[at - 1].stop);
   }
   if (at > part.first + 1) part.role = Role::name;
+  while (code_[at].is_blanked) ++at;
   // In `Result (*callback)(int)` the parentheses are not the name's.
   const bool is_pointer = code_.is_any(at + 1, "*^&") && code_.is_any(code_.after(at), "([");
   if (code_.sort(at) == '(' && !is_pointer && (part.role != Role::basic_type || code_.text(part.first) == "decltype")) {
