@@ -107,24 +107,24 @@ ExprId Java::visit_statement(Node node) {
     }
 
     case "local_variable_declaration"_id: {
+      visit_children(node.child("modifiers"_id));
       const ExprId declared = type(node["type"_id]);
       for (const Node part : node)
-        if (part.is("variable_declarator"_id))
-          declare_local(node, part, declared, visit_as(part["value"_id], declared));
+        if (part.is("variable_declarator"_id)) declare_local(part, declared, visit_as(part["value"_id], declared));
       break;
     }
     case "resource"_id: {
       if (!node["name"_id]) return visit_children(node);
       const ExprId declared = type(node["type"_id]);
-      declare_local(node, node, declared, visit(node["value"_id]));
+      declare_local(node, declared, visit(node["value"_id]));
       break;
     }
-    case "catch_formal_parameter"_id: declare_local(node, node, type(node.child("catch_type"_id)), {}); break;
+    case "catch_formal_parameter"_id: declare_local(node, type(node.child("catch_type"_id)), {}); break;
     case "enhanced_for_statement"_id: {
       const Scope inside = block();
       const ExprId declared = type(node["type"_id]);
       const ExprId collection = visit(node["value"_id]);
-      declare_local(node, node, declared, declared == ExprId::unknown ? protocol(collection, "pmmElement") : declared);
+      declare_local(node, declared, declared == ExprId::unknown ? protocol(collection, "pmmElement") : declared);
       visit(node["body"_id]);
       break;
     }
@@ -158,8 +158,7 @@ ExprId Java::visit_as(Node value, ExprId declared) {
              : visit(value);
 }
 
-void Java::declare_local(Node declaration, Node declarator, ExprId declared, ExprId value) {
-  visit_children(declaration.child("modifiers"_id));
+void Java::declare_local(Node declarator, ExprId declared, ExprId value) {
   bind(declarator["name"_id].text(), with_dimensions(declared, declarator["dimensions"_id]), value);
 }
 

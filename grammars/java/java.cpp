@@ -172,7 +172,7 @@ void Java::declare_fields(Node node) {
     ExprId held{};
     {
       const Scope inside = enter(id);
-      visit_children(modifiers);
+      if (declarator == node["declarator"_id]) visit_children(modifiers);
       held = with_dimensions(type(node["type"_id]), declarator["dimensions"_id]);
       edit(id).type = held;
       visit_as(declarator["value"_id], held);

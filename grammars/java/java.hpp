@@ -44,7 +44,7 @@ class Java final : public Jvm {
   Argument argument(Node node) override;
   ExprId visit_statement(Node node);
   ExprId visit_as(Node value, ExprId declared);
-  void declare_local(Node declaration, Node declarator, ExprId declared, ExprId value);
+  void declare_local(Node declarator, ExprId declared, ExprId value);
   ExprId visit_switch(Node node);
   ExprId visit_receiver(Node node);
   ExprId visit_field_access(Node node);

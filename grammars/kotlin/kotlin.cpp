@@ -11,6 +11,9 @@ extern "C" const TSLanguage* tree_sitter_kotlin();
 namespace pmm {
 namespace {
 
+// No JVM method has more.
+constexpr std::size_t kMaxParameters = 255;
+
 bool has_modifier(Node modifiers, std::string_view text) {
   for (const Node modifier : modifiers)
     if (modifier.text() == text) return true;
@@ -88,11 +91,11 @@ ExprId Kotlin::type(Node node) {
 
 /// The prelude has a type for each number of parameters after a receiver.
 ExprId Kotlin::function_type(Node node) {
-  constexpr std::size_t kMaxParameters = 3;
+  constexpr std::size_t kMaxAfterReceiver = 3;
   const Node list = node.child("function_type_parameters"_id);
   Exprs types = type_arguments(list);
   const ExprId result = type(list.next());
-  if (!node.token("."_id) || types.size() > kMaxParameters) return signature(result, types);
+  if (!node.token("."_id) || types.size() > kMaxAfterReceiver) return signature(result, types);
   const ExprId generic = builtin("kotlin.pmmWithReceiver" + std::to_string(types.size()));
   types.insert(types.begin(), {type(type_in(node)), result});
   return apply(generic, types);
@@ -220,6 +223,7 @@ void Kotlin::declare_members(DefId id, Node node, Owner owner) {
   declare_bases(id, node, owner.parameters);
   const Scope inside = enter(id);
   std::erase_if(owner.parameters, [&](const Local& parameter) { return find(id, parameter.name).has_value(); });
+  if (owner.parameters.size() > kMaxParameters) owner.parameters.resize(kMaxParameters);
   receivers_.push_back({owner.name, self()});
   owners_.push_back(std::move(owner));
   if (scope_kind() == Kind::enum_) complete_enum(id, apply(builtin("kotlin.Array"), {def(id)}));
