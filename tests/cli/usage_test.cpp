@@ -21,7 +21,8 @@ std::string refusal(const Repo& repo, Words arguments) {
 
 std::string shell(const Repo& repo, const std::string& program, const std::string& script) {
   const Finished finished = run(repo.launch({program, "-c", script}));
-  CHECK(finished.err == "");
+  INFO(finished.err);
+  CHECK(finished.err.empty());
   return finished.out;
 }
 
@@ -121,7 +122,7 @@ TEST_CASE("bash completes commands, options, choices and symbols", "[usage]") {
   CHECK(offers("pmm check --sta") == "--staged");
   CHECK(offers("pmm map --format ''") == "text mermaid dot");
   CHECK(offers("pmm callers t") == "tax total");
-  CHECK(offers("pmm deps ca") == "");
+  CHECK(offers("pmm deps ca").empty());
 }
 
 TEST_CASE("fish, zsh and groff accept what pmm prints for them", "[usage][slow]") {
