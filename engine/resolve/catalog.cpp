@@ -53,6 +53,11 @@ void Catalog::complete(Memo& memo, Mark mark) {
   memo.grounds = grounds.data();
   memo.ground_count = grounds.size();
   memo.state = disturbances_ == mark.disturbances ? Memo::State::lasting : Memo::State::provisional;
+  for (Memo* inner : std::span(provisional_).subspan(memo.closes_cycle ? mark.provisional : provisional_.size())) {
+    if (inner->was_retried) continue;
+    inner->state = Memo::State::outdated;
+    inner->was_retried = true;
+  }
   if (memo.state == Memo::State::provisional) provisional_.push_back(&memo);
 }
 

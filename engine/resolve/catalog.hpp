@@ -20,13 +20,17 @@ struct Memo {
     lasting,
     /// It met a cycle or the depth limit, so it depends on where the work began. It holds for one file only.
     provisional,
+    /// It was worked out inside a cycle that has since been settled, and deserves one more try.
+    outdated,
   };
 
   const void* result = nullptr;
   const std::uint64_t* grounds = nullptr;  ///< See `Catalog::trail_`.
   std::uint32_t ground_count = 0;
-  std::uint32_t collected_for : 24 = 0;
-  State state : 8 = State::absent;
+  std::uint32_t collected_for : 26 = 0;
+  State state : 4 = State::absent;
+  bool closes_cycle : 1 = false;
+  bool was_retried : 1 = false;
 };
 
 /// A loaded file.
@@ -83,7 +87,8 @@ class Catalog : public Surroundings {
   auto remember(Memo*& slot, const Compute& compute) {
     if (slot == nullptr) slot = arena_.make(Memo{});
     Memo& memo = *slot;
-    if (memo.state == Memo::State::absent && depth_ < kMaxDepth) {
+    if (memo.state == Memo::State::working) memo.closes_cycle = true;
+    if ((memo.state == Memo::State::absent || memo.state == Memo::State::outdated) && depth_ < kMaxDepth) {
       const Mark mark = start(memo);
       memo.result = compute();
       complete(memo, mark);
@@ -104,6 +109,7 @@ class Catalog : public Surroundings {
   struct Mark {
     std::size_t trail;
     std::size_t disturbances;
+    std::size_t provisional;
   };
 
   /// `owner` need not watch a key that only it can change.
@@ -113,7 +119,13 @@ class Catalog : public Surroundings {
   Mark start(Memo& memo) {
     memo.state = Memo::State::working;
     ++depth_;
-    return {trail_.size(), disturbances_};
+    const Mark mark{trail_.size(), disturbances_, provisional_.size()};
+    // What rested on an earlier try still points here.
+    if (memo.was_retried) {
+      trail_.insert(trail_.end(), memo.grounds, memo.grounds + memo.ground_count);
+      ++disturbances_;
+    }
+    return mark;
   }
   void complete(Memo& memo, Mark mark);
   Unit& load(FileId id);

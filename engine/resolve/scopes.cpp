@@ -148,6 +148,8 @@ const Value* Evaluator::module_member(Unit& asker, Ref module, Hash name, Space 
     return denote(asker, own_members(module, name), space);
   }
   if (const Value* found = denote(asker, own_members(module, name), space)) return found;
+  if (module.language().submodules)
+    if (const Value* found = denote(asker, catalog.anywhere(submodule_key(module->key, name)), space)) return found;
   if (module->bases != ListId::empty) {
     const Value* found = catalog.remember(question(kWildcard, module.identity(), name, space), [&] {
       std::vector<const Def*> visited;
@@ -155,7 +157,6 @@ const Value* Evaluator::module_member(Unit& asker, Ref module, Hash name, Space 
     });
     if (found != nullptr) return found;
   }
-  if (module.language().submodules) return denote(asker, catalog.anywhere(submodule_key(module->key, name)), space);
   if (module->value == ExprId::unknown) return nullptr;
   return catalog.remember(question(kModule, module.identity(), name, space), [&] {
     return find_member(*module.unit, evaluate(*module.unit, module->value), name, space);
@@ -167,6 +168,7 @@ const Value* Evaluator::wildcard_member(Ref scope, Hash name, Space space, std::
   if (visited.size() > kMaxModules || std::find(visited.begin(), visited.end(), scope.def) != visited.end())
     return nullptr;
   visited.push_back(scope.def);
+  const Value* weak = nullptr;
   Unit& unit = *scope.unit;
   for (const ExprId imported : unit.facts[scope->bases]) {
     const Value* source = evaluate(unit, imported);
@@ -177,9 +179,11 @@ const Value* Evaluator::wildcard_member(Ref scope, Hash name, Space space, std::
         is_closed ? denote(unit, own_members(source->ref, name), space) : find_member(unit, source, name, space);
     if (found == nullptr && is_closed && source->ref->bases != ListId::empty)
       found = wildcard_member(source->ref, name, space, visited);
-    if (found != nullptr) return found;
+    if (found != nullptr && (found->is_known() || found->origin)) return found;
+    // It may be an import of that module's which only leads back here.
+    if (weak == nullptr) weak = found;
   }
-  return nullptr;
+  return weak;
 }
 
 /// 0 if the definition cannot be meant. Of several, the fittest are.

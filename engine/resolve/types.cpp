@@ -180,6 +180,10 @@ Bindings Evaluator::bindings_for(const Member& member, const Value* receiver) {
   if (receiver->is_object() && !same_type(member.owner, receiver)) {
     Bindings own;
     bind_generics(receiver->ref, receiver->arguments, own);
+    // A bare type leaves its parameters to be inferred from the call.
+    if (receiver->sort == Sort::type)
+      for (const Value* parameter : self_of(receiver->ref)->arguments)
+        own.pairs.emplace_back(parameter->ref.def, &kUnknown);
     owner = substitute(member.owner, own);
   }
   const Ref holder = catalog.scope_of(member.ref);

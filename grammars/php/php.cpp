@@ -210,7 +210,8 @@ class Php final : public Extractor {
   ExprId best_type(Node declared, std::string_view documentation) {
     const ExprId plain = type(declared);
     const bool says_more = !declared || contains(declared.text(), "array") || contains(declared.text(), "iterable");
-    return says_more ? fallback(written(documentation), plain) : plain;
+    const ExprId documented = says_more ? written(documentation) : ExprId::unknown;
+    return documented != ExprId::unknown ? documented : plain;
   }
 
   // Definitions.

@@ -31,6 +31,21 @@ fn main() {
     base/src/tax/table.rs:1 find -> base/src/tax.rs:2 rate)");
 }
 
+TEST_CASE("Rust: an import is found through globs that lead back to it", "[core]") {
+  check_edges(R"(
+--- src/lib.rs
+mod a; mod b;
+pub use a::*; pub use b::*;
+--- src/a.rs
+use crate::Item;
+fn run() { Item::new(); }
+--- src/b.rs
+pub struct Item;
+impl Item { pub fn new() {} }
+)",
+              "src/a.rs:2 run -> src/b.rs:2 new");
+}
+
 TEST_CASE("Rust: smart pointers, results, patterns, closures, traits and macro arguments", "[core]") {
   check_edges(R"(
 --- src/lib.rs
