@@ -75,7 +75,7 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
     }
     if (position >= count && !target->is(Def::variadic)) return std::nullopt;
     positions[at] = std::min(position, count - 1);
-    if (label == 0 || strict) next = position + 1;
+    if (label == 0 || strict || position == next) next = position + 1;
   }
   if (given < target->required) return std::nullopt;
   // Labels let a call pass over a parameter, which must then have a default.
