@@ -85,7 +85,7 @@ const Value* Evaluator::loose_member(Unit& asker, const Value* object, Hash name
   if (found.empty() && asker.language->loose_extensions && may_be_outside) {
     for (const Ref candidate : catalog.anywhere(loose_member_key(name))) {
       const Ref extension = catalog.scope_of(candidate);
-      if (self_of(extension)->sort != Sort::outside) continue;
+      if (self_of(extension)->sort != Sort::outside || (object->is_typed && candidate->is(Def::is_static))) continue;
       if (!found.empty() && found[0].ref->key != candidate->key) return nullptr;
       found.push_back({candidate, object});
     }

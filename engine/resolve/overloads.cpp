@@ -118,6 +118,10 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
     if (const std::size_t stated = function->arguments.size();
         language.strict_generics && stated != candidate.ref.facts()[candidate.ref->generics].size())
       total += stated == 0 ? 1 : kMismatch;
+    // Where a type and its instances may have members of one name, each means its own.
+    if (language.strict_labels && function->receiver != nullptr && function->receiver->is_object() &&
+        candidate.ref->is(Def::is_static) != (function->receiver->sort == Sort::type))
+      ++total;
     std::optional<Bindings> bindings;
     for (std::size_t at = 0; at < arguments.size(); ++at) {
       const Value* wanted = parameter_type(candidate.ref, positions[at]);
