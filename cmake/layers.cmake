@@ -4,6 +4,11 @@ function(pmm_configure target)
   # Designated initialisers leave fields at their defaults on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                                            $<$<BOOL:${PMM_WERROR}>:-Werror>)
+  # gcc's optimiser raises these falsely inside std::string and std::optional. The sanitizers find the real cases.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -Wno-array-bounds -Wno-restrict -Wno-stringop-overflow
+                                             -Wno-stringop-overread -Wno-maybe-uninitialized)
+  endif()
   if(PMM_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${PMM_SANITIZE} -fno-sanitize-recover=all -g1)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)

@@ -529,8 +529,14 @@ void Extractor::bind(std::string_view text, ExprId type, ExprId value) {
 
 bool Extractor::rebind(std::string_view text, ExprId value) {
   const std::uint32_t binding = innermost_[at(intern(text))];
-  if (binding != 0) bindings_[binding - 1].value = value;
-  return binding != 0;
+  if (binding == 0) return false;
+  Binding* own = &bindings_[binding - 1];
+  own->value = value;
+  for (std::size_t steps = 0; own->is_assumed && own->hidden != 0 && steps < kMaxChoices; ++steps) {
+    own = &bindings_[own->hidden - 1];
+    own->value = either({value, own->value});
+  }
+  return true;
 }
 
 std::optional<ExprId> Extractor::local(std::string_view text) {

@@ -125,6 +125,9 @@ class Extractor {
   ExprId instance(ExprId type) { return derive(Op::instance, type); }
   ExprId type_of(ExprId value) { return derive(Op::type_of, value); }
   ExprId narrow(ExprId value, ExprId type) { return type == ExprId::unknown ? value : make(Op::narrow, value, type); }
+  ExprId exclude(ExprId value, ExprId type) {
+    return type == ExprId::unknown ? value : derive(Op::exclude, value, type);
+  }
   ExprId pointer(ExprId target) { return derive(Op::pointer, target); }
   ExprId read_only(ExprId target) { return derive(Op::read_only, target); }
   ExprId temporary(ExprId target) { return make(Op::temporary, target); }
@@ -214,6 +217,8 @@ class Extractor {
   void bind(std::string_view text, ExprId value);
   /// Declares a local that holds the declared type if there is one, or else its initial value.
   void bind(std::string_view text, ExprId type, ExprId value);
+  /// Says what a name is known to hold in the current block. An assignment there still reaches the local behind it.
+  void assume(std::string_view text, ExprId value) { bind({.name = intern(text), .value = value, .is_assumed = true}); }
   /// Gives a local another value from here on; returns false if there is none of that name.
   bool rebind(std::string_view text, ExprId value);
   std::optional<ExprId> local(std::string_view text);
@@ -266,6 +271,7 @@ class Extractor {
     ExprId value;
     std::uint32_t hidden;  ///< The binding that this one hides, counted from 1.
     bool outlives_block = false;
+    bool is_assumed = false;
   };
 
   ExprId make(Expr expr);

@@ -57,6 +57,7 @@ class Digests {
       case Op::signature: return combine(of(ExprId(expr.a)), of(ListId(expr.b)));
       case Op::operation: return combine(facts_[NameId(expr.a)], of(ListId(expr.b)));
       case Op::narrow:
+      case Op::exclude:
       case Op::fallback: return combine(of(ExprId(expr.a)), of(ExprId(expr.b)));
       case Op::instance:
       case Op::type_of:

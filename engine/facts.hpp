@@ -48,6 +48,7 @@ enum class Op : std::uint8_t {
   instance,   ///< A value of type a.
   type_of,    ///< The type of value a.
   narrow,     ///< Value a, now known to be of type b too.
+  exclude,    ///< Value a, now known not to be of type b.
   pointer,    ///< A pointer to, or an array of, the type or value a.
   read_only,  ///< The type or value a, through which only read-only methods can be called.
   temporary,  ///< Argument a, which has no name, or a parameter type a that takes only such.

@@ -100,6 +100,7 @@ class Evaluator {
 
   // types.cpp
   const Value* narrow(const Value* value, const Value* type);
+  const Value* exclude(const Value* value, const Value* type);
   const Value* make(Value value);
   const Value* with_arguments(Value value, Values arguments);
   const Value* apply(const Value* generic, Values arguments);

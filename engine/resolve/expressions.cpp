@@ -54,6 +54,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
       return make(type);
     }
     case Op::narrow: return narrow(operand(), instance_of(evaluate(unit, ExprId(expr.b))));
+    case Op::exclude: return exclude(operand(), instance_of(evaluate(unit, ExprId(expr.b))));
     case Op::pointer: return pointer_to(operand(), 1);
     case Op::read_only: {
       Value value = *operand();

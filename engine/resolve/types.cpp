@@ -71,6 +71,17 @@ const Value* Evaluator::narrow(const Value* value, const Value* type) {
   return with_arguments(*type, substitute(own, bindings)->arguments);
 }
 
+const Value* Evaluator::exclude(const Value* value, const Value* type) {
+  if (value->sort != Sort::either) return value;
+  const Values excluded = type->sort == Sort::either ? type->arguments : Values(&type, 1);
+  std::vector<const Value*> kept(value->arguments.begin(), value->arguments.end());
+  std::erase_if(kept, [&](const Value* choice) {
+    return std::any_of(excluded.begin(), excluded.end(),
+                       [&](const Value* one) { return as_ancestor(choice, one).first != nullptr; });
+  });
+  return either(kept);
+}
+
 const Value* Evaluator::apply(const Value* generic, Values arguments) {
   std::vector<const Value*> instances;
   for (const Value* argument : arguments) instances.push_back(instance_of(argument));

@@ -130,7 +130,8 @@ void CSharp::declare_using(Node node) {
   depend(target, node, named.text());
   const bool is_global = static_cast<bool>(node.token("global"_id));
   if (const Node other_name = node["name"_id]) {
-    define({.kind = Kind::import, .name = other_name, .flags = is_global ? 0U : Def::file_private}, {}, target);
+    define({.kind = Kind::import, .name = other_name, .flags = is_global ? 0U : unsigned{Def::file_private}}, {},
+           target);
   } else if (is_global) {
     const DefId holder = define({.kind = Kind::function});
     add_base(holder, target);
@@ -189,8 +190,8 @@ Definition CSharp::definition_of(Kind kind, Node declaration, Node name) {
           .name = name,
           .body = declaration["body"_id] ? declaration["body"_id]
                                          : declaration.child("accessor_list"_id, "arrow_expression_clause"_id),
-          .flags = has_modifier(declaration, "static") ? Def::is_static : 0U,
-          .marks = has_modifier(declaration, "private") ? Symbol::hidden : 0U};
+          .flags = has_modifier(declaration, "static") ? unsigned{Def::is_static} : 0U,
+          .marks = has_modifier(declaration, "private") ? unsigned{Symbol::hidden} : 0U};
 }
 
 DefId CSharp::define_type(Kind kind, Node node) {

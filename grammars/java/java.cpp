@@ -78,8 +78,8 @@ Definition Java::definition_of(Kind kind, Node declaration, Node name) {
           .node = declaration,
           .name = name,
           .body = declaration["body"_id],
-          .flags = (modifiers.token("static"_id) ? Def::is_static : 0U) |
-                   (modifiers.token("private"_id) ? Def::file_private : 0U)};
+          .flags = (modifiers.token("static"_id) ? unsigned{Def::is_static} : 0U) |
+                   (modifiers.token("private"_id) ? unsigned{Def::file_private} : 0U)};
 }
 
 void Java::declare_generics(Node list) {
@@ -197,7 +197,7 @@ unsigned Java::marks_of_method(Node node, const Annotations& annotations) const 
   const bool is_named_as_test = text.starts_with("test") && modifiers.token("public"_id) &&
                                 !node["parameters"_id].first() && !owners_.empty() &&
                                 contains(owners_.back().node["superclass"_id].text(), "Test");
-  return is_named_as_test ? Symbol::test : test_marks(annotations);
+  return is_named_as_test ? unsigned{Symbol::test} : test_marks(annotations);
 }
 
 void Java::declare_method(Node node, Kind kind) {

@@ -88,7 +88,7 @@ bool Jvm::has(const Annotations& annotations, std::initializer_list<std::string_
 
 unsigned Jvm::test_marks(const Annotations& annotations) {
   return has(annotations, {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
-             ? Symbol::test
+             ? unsigned{Symbol::test}
              : 0;
 }
 

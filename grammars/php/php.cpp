@@ -370,7 +370,7 @@ class Php final : public Extractor {
     const Node subject = condition["left"_id];
     if (outcome && operation.is("instanceof"_id) && subject.is("variable_name"_id) &&
         !condition["right"_id].is("variable_name"_id))
-      bind(subject.text(), Extractor::narrow(visit(subject), class_named(condition["right"_id].text())));
+      assume(subject.text(), Extractor::narrow(visit(subject), class_named(condition["right"_id].text())));
   }
 
   std::string namespace_;  ///< Dotted, like the values of `uses_`.

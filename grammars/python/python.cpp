@@ -310,12 +310,15 @@ void Adapter::narrow(Node condition, bool outcome) {
       narrow(condition["left"_id], outcome);
   }
   const Node subject = condition["arguments"_id].first();
-  if (!outcome || condition["function"_id].text() != "isinstance" || !subject.is("identifier"_id)) return;
+  if (condition["function"_id].text() != "isinstance" || !subject.is("identifier"_id)) return;
   const Node types = subject.next();
   Exprs choices;
   for (const Node one : types)
     if (types.is("tuple"_id)) choices.push_back(annotation(one));
-  bind(subject.text(), instance(types.is("tuple"_id) ? either(choices) : annotation(types)));
+  const ExprId tested = types.is("tuple"_id) ? either(choices) : annotation(types);
+  if (const std::optional<ExprId> held = local(subject.text()); held || outcome)
+    assume(subject.text(),
+           outcome ? Extractor::narrow(held.value_or(ExprId::unknown), tested) : exclude(*held, tested));
 }
 
 void Adapter::visit_if(Node node) {
@@ -329,12 +332,13 @@ void Adapter::visit_if(Node node) {
     visit_children(clause["consequence"_id]);
   };
   visit_branch(node);
-  for (const Node clause : node) {
-    if (clause.is("elif_clause"_id)) visit_branch(clause);
-    if (!clause.is("else_clause"_id)) continue;
-    const Scope inside = block();
+  if (node["alternative"_id]) {
+    const Scope otherwise = block();
     narrow(condition, false);
-    visit_children(clause);
+    for (Node clause = node["alternative"_id]; clause; clause = clause.next()) {
+      clause.is("elif_clause"_id) ? visit_branch(clause) : static_cast<void>(visit_children(clause));
+      narrow(clause["condition"_id], false);
+    }
   }
   --branch_depth_;
   if (in_function() && ends_flow(node["consequence"_id])) narrow(condition, false);

@@ -242,14 +242,15 @@ void Adapter::narrow(Node condition, bool outcome, int depth) {
   }
   const bool is_guard = condition.is("call_expression"_id) && condition["function"_id].is("identifier"_id);
   const Node subject = is_guard ? condition["arguments"_id].first() : condition["left"_id];
-  const std::optional<ExprId> held = outcome && subject.is("identifier"_id) ? local(subject.text()) : std::nullopt;
+  const std::optional<ExprId> held = subject.is("identifier"_id) ? local(subject.text()) : std::nullopt;
   if (!held) return;
-  const Node tested = condition["right"_id];
-  if (operation.is("instanceof"_id) && tested.text().size() < 200) bind(subject.text(), instance(callee(tested)));
+  ExprId tested{};
+  if (operation.is("instanceof"_id) && condition["right"_id].text().size() < 200)
+    tested = callee(condition["right"_id]);
   // A type guard's result is described as a pair: see `type`.
-  if (is_guard)
-    bind(subject.text(),
-         fallback(part(result(name(condition["function"_id].text(), Space::callable), {*held}), 1), *held));
+  if (is_guard) tested = part(result(name(condition["function"_id].text(), Space::callable), {*held}), 1);
+  if (tested != ExprId::unknown)
+    assume(subject.text(), outcome ? fallback(Extractor::narrow(*held, tested), *held) : exclude(*held, tested));
 }
 
 }  // namespace pmm::typescript

@@ -90,7 +90,7 @@ class Cutter {
     if (terms_.empty()) return;
     terms_.insert(terms_.end(), context_.begin(), context_.end());
     const bool opens = std::exchange(opens_, false) || passages_.empty();
-    passages_.push_back({{.genre = genre_, .opens = opens}, place_, terms_});
+    passages_.push_back({Shape{0, genre_, opens}, place_, terms_});
   }
 
   std::string_view text_;
