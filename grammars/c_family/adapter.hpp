@@ -62,6 +62,7 @@ class Adapter : public Extractor {
   void define_enumerators(Node list, DefId type, bool is_scoped);
   void define_function(Node node, Node declarator);
   void visit_function(DefId id, Node node, Node declarator, Node body);
+  void visit_broken(Node::Cursor<true>& cursor);
   DefId define_specialisation(Definition definition, Node name);
 
   void define_variable(Node declaration, Node declarator, ExprId base);
@@ -71,6 +72,7 @@ class Adapter : public Extractor {
   [[nodiscard]] Scope enter_owner(Node& name, std::string_view& owner);
   void declare_generics(Node list);
   Node take_generics();
+  DefId nearest_namespace();
   unsigned linkage(Node declaration) const;
   /// The flags that say whether other files mean this definition, of several with its name.
   unsigned standing(Node at, std::string_view text, bool needs_declaration) const;
@@ -118,6 +120,8 @@ class Adapter : public Extractor {
 
 Extraction extract_objc(const Language& language, Source source, const Syntax* syntax);
 
+/// The stretch from one node to another, for a definition that the grammar gives no node of its own.
+FlatNode extent(Node first, Node last);
 /// The last part of a qualified name, without template arguments.
 Node simple_name(Node name);
 /// `Name<Argument>`, spelled the same wherever the argument has one simple name.

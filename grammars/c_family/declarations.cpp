@@ -93,6 +93,10 @@ bool Adapter::declare(Node node) {
       if (in_function()) return false;
       define_by_macro(node.previous(), node);
       break;
+    case "ERROR"_id:
+      if (in_function()) return false;
+      for (Node::Cursor<true> cursor = node.all(); *cursor; ++cursor) visit_broken(cursor);
+      break;
     case "template_instantiation"_id: break;
     default: return false;
   }
@@ -151,6 +155,12 @@ void Adapter::use_names(Node declaration) {
   if (!is_alias) return import_all(space);
   define({.kind = Kind::import, .name = declaration["name"_id], .flags = is_header_ ? 0U : Def::file_private}, {},
          space);
+}
+
+DefId Adapter::nearest_namespace() {
+  DefId home = scope();
+  while (edit(home).kind > Kind::module) home = edit(home).scope;
+  return home;
 }
 
 unsigned Adapter::linkage(Node declaration) const {
@@ -317,6 +327,11 @@ void Adapter::define_enumerators(Node list, DefId type, bool is_scoped) {
 void Adapter::define_function(Node node, Node declarator) {
   auto [name, is_function] = peek_declarator(declarator);
   const Node body = node["body"_id] ? node["body"_id] : node.child("try_statement"_id);
+  if (is_function && in_function() && node["type"_id] && body.text().ends_with("\n}")) {
+    // After an error, the grammar may take all that follows for the inside of one function.
+    const Scope outside = enter(nearest_namespace());
+    return define_function(node, declarator);
+  }
   if (!is_function || in_function()) {
     // A macro was taken for the start of a function.
     const Scope inside = enter_lambda(ExprId::unknown);
@@ -339,9 +354,10 @@ void Adapter::define_function(Node node, Node declarator) {
                     : text == (definition.owner.empty() ? type_name_ : definition.owner) ? Kind::constructor
                                                                                          : Kind::method;
   definition.flags |= standing(node, is_member ? "" : definition.text, !is_member && !is_header_ && body);
+  // A prototype of the library's function counts only if the project defines it too.
+  if (!is_member && !body && is_library_function(text)) definition.flags |= Def::linked;
   if (is_friend) {
-    DefId home = scope();
-    while (edit(home).kind > Kind::module) home = edit(home).scope;
+    const DefId home = nearest_namespace();
     definition.container = home == DefId::file ? language().package("") : edit(home).key;
   }
   if (!node.is("function_definition"_id) || node.child("pure_virtual_clause"_id)) definition.flags |= Def::declaration;
@@ -375,6 +391,31 @@ void Adapter::visit_function(DefId id, Node node, Node declarator, Node body) {
   }
   visit(body);
   in_read_only_method_ = was_read_only;
+}
+
+/// An error in a function's body can leave its pieces side by side. This takes them all if one starts at the cursor.
+void Adapter::visit_broken(Node::Cursor<true>& cursor) {
+  const Node declarator = *cursor;
+  Node::Cursor<true> inner = cursor;
+  const Node opening = *++inner;
+  auto [name, is_function] = peek_declarator(declarator);
+  if (!is_function || !opening.is("{"_id) || declarator.is("function_definition"_id, "declaration"_id))
+    return void(declarator.is_token() ? ExprId::unknown : visit(declarator));
+  const Node::Cursor<true> first = inner;
+  for (int depth = 0; *inner && !(*inner).is("function_definition"_id); ++inner) {
+    cursor = inner;
+    depth += (*inner).is("{"_id) ? 1 : (*inner).is("}"_id) ? -1 : 0;
+    if (depth == 0) break;
+  }
+  const FlatNode whole = extent(declarator, *cursor);
+  Definition definition{.node = Node(&whole, source().data()), .body = opening};
+  const Scope outside = enter_owner(name, definition.owner);
+  definition.name = simple_name(name);
+  definition.kind = scope_kind() >= Kind::extension ? Kind::method : Kind::function;
+  const Scope inside = enter(define(definition));
+  declare_parameters(read_declarator(declarator, {}).function["parameters"_id]);
+  for (inner = first; *inner && (*inner).span().end <= whole.end; ++inner)
+    if (!(*inner).is_token()) visit(*inner);
 }
 
 void Adapter::declare_parameters(Node list) {

@@ -12,16 +12,6 @@ namespace {
 constexpr std::size_t kMaxExpandedBytes = 256 << 10;  // In one file.
 constexpr std::uint32_t kMaxExpandedDepth = 32;
 
-/// The stretch from one node to another, for a definition that the grammar gives no node of its own.
-FlatNode extent(Node first, Node last) {
-  FlatNode whole{.size = 1};
-  whole.start = first.span().start;
-  whole.end = last.span().end;
-  whole.line = first.line();
-  whole.end_line = last.end_line();
-  return whole;
-}
-
 /// Of `(a, f(b, c))`, `a` and `f(b, c)`.
 std::vector<std::string_view> arguments_in(std::string_view text) {
   std::vector<std::string_view> arguments;
@@ -60,6 +50,15 @@ std::string substitute(std::string_view body, const std::vector<std::string_view
 }
 
 }  // namespace
+
+FlatNode extent(Node first, Node last) {
+  FlatNode whole{.size = 1};
+  whole.start = first.span().start;
+  whole.end = last.span().end;
+  whole.line = first.line();
+  whole.end_line = last.end_line();
+  return whole;
+}
 
 void Adapter::define_macro(Node directive) {
   const Node parameters = directive["parameters"_id];

@@ -64,6 +64,7 @@ class ObjectiveC final : public Adapter {
         // A dot reads a property, or calls a method without arguments.
         const ExprId object = visit(node["argument"_id]);
         const Node word = node["field"_id];
+        if (word.text() == "class") return object;
         const ExprId property = member(object, word.text());
         const ExprId method = object == ExprId::unknown ? object : member(object, word.text(), Space::callable);
         refer(fallback(property, method), word);
@@ -104,7 +105,8 @@ class ObjectiveC final : public Adapter {
       }
       case "typedefed_specifier"_id: {
         Exprs protocols;
-        for (const Node protocol : node.child("protocol_reference_list"_id)) protocols.push_back(type(protocol));
+        for (const Node protocol : node.child("protocol_reference_list"_id))
+          protocols.push_back(refer(protocol_named(protocol.text()), protocol));
         return node.text() == "BOOL" ? basic("Bool") : either(protocols);
       }
       case "generic_specifier"_id: {
@@ -120,6 +122,11 @@ class ObjectiveC final : public Adapter {
         return type_of(visit(node.first().is("type_descriptor"_id) ? node.first().first() : node.first()));
       default: return node.text() == "instancetype" ? type_of(self()) : Adapter::type(node);
     }
+  }
+
+  /// A protocol may share its name with a class.
+  ExprId protocol_named(std::string_view text) {
+    return fallback(nonlocal("@" + std::string(text), Space::type), nonlocal(text, Space::type));
   }
 
   static Node first_type(Node holder) {
@@ -138,16 +145,21 @@ class ObjectiveC final : public Adapter {
     Node body = name;
     while (body.is("identifier"_id, "parameterized_arguments"_id, "protocol_reference_list"_id, "generic_arguments"_id))
       body = body.next();
-    const Definition head{
-        .kind = is_protocol ? Kind::interface : Kind::class_, .node = node, .name = name, .body = body};
+    const Definition head{.kind = is_protocol ? Kind::interface : Kind::class_,
+                          .node = node,
+                          .name = name,
+                          .body = body,
+                          .flags = is_protocol ? Def::declaration : 0U};
     const DefId id = is_extension ? extend(head, nonlocal(name.text(), Space::type)) : define(head);
+    if (is_protocol) alias(id, language().package("@" + std::string(name.text())));
     {
       const Scope header = enter_header(id);
-      const auto inherit = [&](Node base) { add_base(id, nonlocal(base.text(), Space::type), base); };
-      if (!is_extension) inherit(node["superclass"_id]);
+      if (const Node base = node["superclass"_id]; !is_extension)
+        add_base(id, nonlocal(base.text(), Space::type), base);
       for (Node list = name.next(); list && list != body; list = list.next())
         for (const Node protocol : list)
-          if (!protocol.is("type_identifier"_id) && !contains(protocol.text(), "*")) inherit(protocol);
+          if (!protocol.is("type_identifier"_id) && !contains(protocol.text(), "*"))
+            add_base(id, protocol_named(protocol.text()), protocol);
     }
     const Scope inside = enter(id);
     is_test_case_ = contains(name.text(), "Test");

@@ -153,6 +153,7 @@ bool is_library_function(std::string_view name) {
             "epoll_create1 epoll_ctl epoll_wait sem_init sem_destroy sem_post sem_wait sem_trywait dlopen dlerror "
             "dlsym "
             "dlclose "
+            "fgets fputs ferror feof clearerr pthread_getspecific pthread_setspecific pthread_key_create "
             "pthread_create pthread_join pthread_once pthread_mutex_init pthread_mutex_destroy pthread_mutex_lock "
             "pthread_mutex_unlock isnan isinf isfinite round log2 isspace isdigit isalpha isalnum tolower toupper",
             ' '))

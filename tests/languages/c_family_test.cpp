@@ -217,11 +217,30 @@ TEST_CASE("Macros around a declaration are seen through", "[cfamily]") {
        {"EXPORT BOOL WINAPI f(IN DWORD x);", "static noinline int __init f(char __user *p) __acquires(x) {}",
         "PyAPI_FUNC(PyObject *) f(void);", "int f OF((int a));", "UNUSED(static int f(int a)) {}", "int API(f)(void);",
         "BEGIN_DECLS\nitem_t f(void);\nEND_DECLS", "int f(a) int a; {}",
+        "void f(void FAR *) { switch (g((z_const char FAR *)0)) { case 1 ... 2: STEP\n{} } }",
         "\xEF\xBB\xBF#ifndef A\r\nint f(void);\r\n#endif",
         "#ifdef __cplusplus\nextern \"C\" {\n#endif\nvoid f(void);\n#ifdef __cplusplus\n}\n#endif\n"}) {
     INFO(text);
     CHECK(outline_of("a.c", text) == "function f; ");
   }
+}
+
+TEST_CASE("An error in one C function does not lose the others", "[cfamily]") {
+  check_edges(R"(
+--- a.c
+void first(int n) {
+  if (n) {
+    Call UPDATE() COUNT-3 more times
+    while (n) {
+      n--;
+    }
+  }
+}
+void second(void) {
+  first(1);
+}
+)",
+              "a.c:10 second -> a.c:1 first");
 }
 
 TEST_CASE("A header's code tells its language", "[cfamily]") {

@@ -238,11 +238,14 @@ Index Declaration::tidy() {
     for (const Part& part : behind)
       if (part.role == Role::macro && !code_.text(part.first).starts_with("__asm")) erase(part);
 
-  const Part* type = needs_no_type(*declarator) ? nullptr : find_type(before);
-  for (const Part& part : before)
+  keep_type(before, needs_no_type(*declarator) ? nullptr : find_type(before));
+  return declarator->parentheses;
+}
+
+void Declaration::keep_type(std::span<const Part> candidates, const Part* type) {
+  for (const Part& part : candidates)
     if (part.is_name() && &part != type) erase(part);
   if (type != nullptr && type->role == Role::macro && type->parentheses != 0) unwrap_type(*type);
-  return declarator->parentheses;
 }
 
 /// Whether it is a constructor, a destructor or a conversion.
@@ -267,7 +270,7 @@ const Declaration::Part* Declaration::find_type(std::span<const Part> candidates
   for (const Part& part : candidates) {
     if (part.role == Role::star) break;
     if (part.role == Role::basic_type) return &part;
-    if (part.role == Role::tag && (&part + 1)->role != Role::tag) return &part + 1;
+    if (part.role == Role::tag && &part != &parts_.back() && (&part + 1)->role != Role::tag) return &part + 1;
     if (part.is_name() && (best == nullptr || rank(part) >= rank(*best))) best = &part;
   }
   return best;

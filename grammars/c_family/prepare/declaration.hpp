@@ -49,7 +49,11 @@ class Declaration {
   /// Leaves one type and one declarator. Returns the index of its parameters, or 0.
   Index tidy();
 
+  /// The same for a type without a declarator.
+  void tidy_type_name() { keep_type(parts_, find_type(parts_)); }
+
  private:
+  void keep_type(std::span<const Part> candidates, const Part* type);
   Part read_name(Index at);
   void erase(const Part& part) { code_.erase(part.first, part.end); }
   bool wraps_declaration(const Part& macro);

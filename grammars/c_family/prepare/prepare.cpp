@@ -101,7 +101,8 @@ class Tidier {
       case "try"_id: return at + 1;
       case "case"_id: {
         const Index range = code_.find(at, ".:;{}");
-        return drop(range, code_.find(range, ":;{}"));
+        const Index colon = drop(range, code_.find(range, ":;{}"));
+        return sort(colon) == ':' ? colon + 1 : colon;
       }
       case "emit"_id:
       case "Q_EMIT"_id: return is_cpp_ && sort(at + 1) == Token::word ? drop(at, at + 1) : expression(at);
@@ -152,16 +153,17 @@ class Tidier {
   }
 
   void tidy_token(Index at) {
-    if (sort(at) == '(' && sort(at - 1) == Token::word) return tidy_arguments(at);
-    if (sort(at) != '*') return;
-    if (sort(at - 1) == Token::word && sort(at - 2) == Token::word && text(at - 1).starts_with("__")) {
-      // `(char __user *)`
-      const Role before = role_of(text(at - 2));
-      if (before != Role::specifier && before != Role::tag && text(at - 2) != "return") code_.erase(at - 1, at);
-    } else if (sort(at - 1) == Token::arrow) {
-      // The grammar lacks `->*` and `new Item*[count]`.
+    if (sort(at) == '(') {
+      // A cast: `(char __user *)`.
+      if (sort(after(at) - 2) == '*' && head_.read(at + 1) + 1 == after(at)) head_.tidy_type_name();
+      if (sort(at - 1) != Token::word) return;
+      tidy_arguments(at);
+      // The grammar lacks `unsigned(x)`, `->*` and `new Item*[count]`.
+      if (is_cpp_ && text(at - 1) == "unsigned" && !code_.is_any(at + 1, "*&"))
+        code_.source.replace(code_[at - 1].start, 8, "uint32_t");
+    } else if (sort(at) == '*' && sort(at - 1) == Token::arrow) {
       code_.erase(at - 1, at);
-    } else if (is_cpp_ && sort(at + 1) == '[') {
+    } else if (sort(at) == '*' && is_cpp_ && sort(at + 1) == '[') {
       code_.erase(at, at + 1);
     }
   }
@@ -228,6 +230,13 @@ class Tidier {
     if (const Index brace = sort(end) == ':' ? code_.find(end, "{;}") : end; sort(brace) == '{')
       if (const std::optional<std::string_view> name = head_.tidy_type())
         return open(brace, head_.is_enum() ? Context::list : Context::members, name);
+    if (context() == Context::statements && head_.is_function() && sort(first + 1) == Token::word &&
+        !code_.is_any(end, ";,=[{")) {
+      // Prose, which a branch may hold in order to fail the build.
+      while (!code_[end].opens_line && !code_.is_any(end, ";{}") && !code_.is_end(end)) ++end;
+      if (code_[end].opens_line) return drop(first, end);
+      return expression(first);
+    }
     if (head_.is_bare_macro()) return bare_macro(first, end);
 
     const bool is_function = head_.is_function() && context() != Context::statements;
@@ -246,8 +255,7 @@ class Tidier {
     for (Index at = open + 1; at < close; ++at) {
       at = head_.read(at);
       const std::span<const Declaration::Part> parts = head_.parts();
-      if (parts.size() > 2 && parts.back().role == Role::star) tidy_tokens(parts[0].first, at);
-      if (parts.size() > 2) head_.tidy();
+      if (parts.size() > 2) parts.back().role == Role::star ? head_.tidy_type_name() : void(head_.tidy());
       while (at < close && sort(at) != ',') at = after(at);
     }
   }
@@ -260,9 +268,18 @@ class Tidier {
     return sort(at) == '{' ? open(at, Context::statements) : at;
   }
 
+  /// A macro among them constrains the template: `template <class T, REQUIRES(…)>`.
+  Index template_parameters(Index open) {
+    const Index end = after_angles(code_, open);
+    for (Index at = open; at < end; at = after(at))
+      if (sort(at) == ',' && sort(at + 2) == '(' && code_.is_any(after(at + 2), ",>") && looks_like_macro(text(at + 1)))
+        code_.erase(at, after(at + 2));
+    return end;
+  }
+
   Index keyword(Index at) {
     const std::string_view word = text(at);
-    if (word == "template") return after_angles(code_, at + 1);
+    if (word == "template") return template_parameters(at + 1);
     if (word == "namespace") {
       while (code_.is_any(at, "ws")) ++at;
       return sort(at) == '{' ? open(at, Context::declarations) : expression(at);
