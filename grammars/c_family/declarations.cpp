@@ -138,8 +138,8 @@ void Adapter::use_names(Node declaration) {
   if (!is_alias && !declaration.token("namespace"_id)) {
     if (is_type(scope_kind()) || !target.is("qualified_identifier"_id)) return;
     const ExprId meant = qualified(target, Space::value);
-    define({.kind = Kind::import, .name = simple_name(target), .flags = is_header_ ? 0U : Def::file_private}, {},
-           meant);
+    define({.kind = Kind::import, .name = simple_name(target), .flags = is_header_ ? 0U : unsigned{Def::file_private}},
+           {}, meant);
     return;
   }
   const std::vector<std::string_view> parts = split(target.text(), ':');
@@ -153,8 +153,8 @@ void Adapter::use_names(Node declaration) {
   }
   for (const std::string_view part : std::span(parts).subspan(1)) space = member(space, trim(part), Space::type);
   if (!is_alias) return import_all(space);
-  define({.kind = Kind::import, .name = declaration["name"_id], .flags = is_header_ ? 0U : Def::file_private}, {},
-         space);
+  define({.kind = Kind::import, .name = declaration["name"_id], .flags = is_header_ ? 0U : unsigned{Def::file_private}},
+         {}, space);
 }
 
 DefId Adapter::nearest_namespace() {
@@ -164,8 +164,9 @@ DefId Adapter::nearest_namespace() {
 }
 
 unsigned Adapter::linkage(Node declaration) const {
-  if (scope_kind() > Kind::module) return has_specifier(declaration, "static") ? Def::is_static : 0;
-  return !is_header_ && (in_unnamed_namespace_ || has_specifier(declaration, "static")) ? Def::file_private : 0;
+  if (scope_kind() > Kind::module) return has_specifier(declaration, "static") ? unsigned{Def::is_static} : 0;
+  return !is_header_ && (in_unnamed_namespace_ || has_specifier(declaration, "static")) ? unsigned{Def::file_private}
+                                                                                        : 0;
 }
 
 unsigned Adapter::standing(Node at, std::string_view text, bool needs_declaration) const {
@@ -173,7 +174,7 @@ unsigned Adapter::standing(Node at, std::string_view text, bool needs_declaratio
       std::upper_bound(likelihood_marks_.begin(), likelihood_marks_.end(), at.span().start) - likelihood_marks_.begin();
   const bool is_unlikely = is_for_other_system_ || marks % 2 == 1;
   if ((is_unlikely || needs_declaration) && is_library_function(text)) return Def::unlikely | Def::linked;
-  return (is_unlikely ? Def::unlikely : 0) | (needs_declaration ? Def::linked : 0);
+  return (is_unlikely ? unsigned{Def::unlikely} : 0) | (needs_declaration ? unsigned{Def::linked} : 0);
 }
 
 // Templates.
@@ -249,8 +250,8 @@ void Adapter::declare_alias(Node whole, Node name, Node declaration, Node declar
                            .node = whole,
                            .name = name,
                            .body = specifier["body"_id],
-                           .flags = standing(whole, {}, false) | (is_same ? Def::declaration : 0U) |
-                                    (is_header_ || is_type(scope_kind()) ? 0U : Def::file_private)});
+                           .flags = standing(whole, {}, false) | (is_same ? unsigned{Def::declaration} : 0U) |
+                                    (is_header_ || is_type(scope_kind()) ? 0U : unsigned{Def::file_private})});
   const Scope inside = enter_header(id);
   declare_generics(take_generics());
   if (meant == ExprId::unknown) meant = is_same ? basic(name.text()) : has_body ? type(tag) : base_type(declaration);
@@ -304,7 +305,7 @@ ExprId Adapter::define_type(Node specifier) {
 
 void Adapter::define_enumerators(Node list, DefId type, bool is_scoped) {
   const bool is_named = edit(type).name != NameId::none;
-  const unsigned privacy = is_header_ || is_type(scope_kind()) ? 0 : Def::file_private;
+  const unsigned privacy = is_header_ || is_type(scope_kind()) ? 0 : unsigned{Def::file_private};
   for (const Node item : list) {
     if (!item.is("enumerator"_id)) continue;
     const Definition definition{.kind = Kind::constant,
@@ -476,7 +477,7 @@ void Adapter::define_variable(Node declaration, Node declarator, ExprId base) {
   definition.flags |= standing(declaration, {}, false);
   if (has_specifier(declaration, "extern")) definition.flags |= Def::declaration;
   if (is_constant && !is_header_ && !is_plain_c_ && scope_kind() <= Kind::module)
-    definition.flags |= has_specifier(declaration, "extern") ? 0 : Def::file_private;
+    definition.flags |= has_specifier(declaration, "extern") ? 0 : unsigned{Def::file_private};
   const DefId id = define(definition);
   const Scope inside = enter(id);
   const Declarator declared = read_declarator(declarator, base != ExprId::unknown ? base : base_type(declaration));

@@ -67,7 +67,7 @@ void Adapter::define_macro(Node directive) {
   if (!parameters && !body) return;
   const std::string_view text = directive["name"_id].text();
   if (parameters && language().templates) macros_[hash_of(text.substr(1))] = directive;
-  unsigned flags = standing(directive, text, false) | (is_header_ ? 0U : Def::file_private);
+  unsigned flags = standing(directive, text, false) | (is_header_ ? 0U : unsigned{Def::file_private});
   // `#define fdatasync fsync` is for a system that lacks the first.
   if ((flags & Def::unlikely) != 0 && !parameters && !looks_like_macro(text)) flags |= Def::linked;
   // The directive's own node takes in the line break.
@@ -141,7 +141,7 @@ void Adapter::define_by_macro(Node head, Node body) {
                                      .owner = has_suite ? names[0]
                                               : is_test ? ""
                                                         : macro,
-                                     .marks = is_test ? Symbol::test : 0U}));
+                                     .marks = is_test ? unsigned{Symbol::test} : 0U}));
   visit(body);
 }
 

@@ -149,7 +149,7 @@ class ObjectiveC final : public Adapter {
                           .node = node,
                           .name = name,
                           .body = body,
-                          .flags = is_protocol ? Def::declaration : 0U};
+                          .flags = is_protocol ? unsigned{Def::declaration} : 0U};
     const DefId id = is_extension ? extend(head, nonlocal(name.text(), Space::type)) : define(head);
     if (is_protocol) alias(id, language().package("@" + std::string(name.text())));
     {
@@ -193,13 +193,13 @@ class ObjectiveC final : public Adapter {
     const Node first = node.child("method_parameter"_id);
     const bool is_static = static_cast<bool>(node.token("+"_id));
     const bool constructs = !is_static && is_initialiser(name.text(), static_cast<bool>(first));
-    const DefId id =
-        define({.kind = constructs ? Kind::constructor : Kind::method,
-                .node = node,
-                .name = name,
-                .body = body,
-                .flags = (body ? 0U : Def::declaration) | (is_static ? Def::is_static : 0U),
-                .marks = is_test_case_ && body && !first && name.text().starts_with("test") ? Symbol::test : 0U});
+    const DefId id = define(
+        {.kind = constructs ? Kind::constructor : Kind::method,
+         .node = node,
+         .name = name,
+         .body = body,
+         .flags = (body ? 0U : unsigned{Def::declaration}) | (is_static ? unsigned{Def::is_static} : 0U),
+         .marks = is_test_case_ && body && !first && name.text().starts_with("test") ? unsigned{Symbol::test} : 0U});
     if (!constructs && first && !body)
       for (const std::string_view other : swift_names(name.text(), first_type(first.first().first()).text()))
         alias(id, combine(edit(scope()).key, hash_of(other)));

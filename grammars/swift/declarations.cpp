@@ -96,9 +96,9 @@ Definition Adapter::definition(Kind kind, Node node, Node name, Node body) {
           .name = name,
           .body = body,
           .text = plain_name(name),
-          .flags = (is_private && scope() == DefId::file ? Def::file_private : 0U) |
-                   (has_modifier(node, "static") || has_modifier(node, "class") ? Def::is_static : 0U),
-          .marks = is_private ? Symbol::hidden : 0U};
+          .flags = (is_private && scope() == DefId::file ? unsigned{Def::file_private} : 0U) |
+                   (has_modifier(node, "static") || has_modifier(node, "class") ? unsigned{Def::is_static} : 0U),
+          .marks = is_private ? unsigned{Symbol::hidden} : 0U};
 }
 
 // Types.
