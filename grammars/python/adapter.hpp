@@ -22,6 +22,7 @@ class Adapter final : public Extractor {
   void import_modules(Node statement);
   void import_names(Node statement);
   void bring(std::string_view text, ExprId target);
+  DefId redefine(const Definition& definition);
   void declare_class(Node node, Node decorated);
   void declare_function(Node node, Node decorated);
   void declare_parameters(Node list, ExprId receiver);
@@ -52,8 +53,9 @@ class Adapter final : public Extractor {
   void note_call_route(Node call);
   void note_router(Node target, Node value);
 
-  std::set<std::string_view> imported_modules_;  ///< As in `import a.b.c`.
-  std::set<std::string_view> globals_;           ///< Declared `global` in some function.
+  std::set<std::string_view> imported_modules_;                 ///< As in `import a.b.c`.
+  std::set<std::string_view> globals_;                          ///< Declared `global` in some function.
+  std::map<std::pair<DefId, std::string_view>, DefId> latest_;  ///< By scope and name.
   std::string_view self_name_;
   /// How many branches and loops of the current function are around the current statement.
   int branch_depth_ = 0;

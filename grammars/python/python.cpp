@@ -100,14 +100,25 @@ void Adapter::declare_generics(Node list) {
   }
 }
 
+/// A later function or class replaces an earlier definition of its name.
+DefId Adapter::redefine(const Definition& definition) {
+  const std::string_view text = definition.name.text();
+  const std::optional<DefId> first = definition.kind == Kind::field ? std::nullopt : find(scope(), text);
+  const DefId id = define(definition);
+  if (!first) return id;
+  Def& earlier = edit(std::exchange(latest_.try_emplace({scope(), text}, *first).first->second, id));
+  if (!earlier.is(Def::declaration)) earlier.flags |= Def::unlikely;
+  return id;
+}
+
 void Adapter::declare_class(Node node, Node decorated) {
   const Node named = node["name"_id];
-  const DefId id = define({.kind = Kind::class_,
-                           .node = node,
-                           .name = named,
-                           .body = node["body"_id],
-                           .lead = decorated,
-                           .marks = marks_of(named.text())});
+  const DefId id = redefine({.kind = Kind::class_,
+                             .node = node,
+                             .name = named,
+                             .body = node["body"_id],
+                             .lead = decorated,
+                             .marks = marks_of(named.text())});
   if (in_function()) bind(named.text(), def(id));
   const bool is_record = last_name(node["superclasses"_id].first()).text() == "NamedTuple";
   {
@@ -174,7 +185,7 @@ void Adapter::declare_function(Node node, Node decorated) {
   }
   if (is_method && receiver == self()) definition.flags |= Def::takes_self;
 
-  const DefId id = define(definition);
+  const DefId id = redefine(definition);
   // `super().__init__()` names the constructor like any method.
   if (definition.kind == Kind::constructor) define({.kind = Kind::import, .text = "__init__"}, {}, def(id));
   const Scope inside = enter(id);

@@ -20,11 +20,16 @@ Node first_decorator(Node member) {
 }  // namespace
 
 void Adapter::visit_statements(Node block) {
-  // A local function can be called before it is declared.
-  for (const Node statement : in_function() ? block : Node())
-    if (is_function_declaration(statement) && !prototypes_.contains(statement["name"_id].text()))
-      hoisted_[statement.span().start] = define(
-          {.kind = Kind::function, .node = statement, .name = statement["name"_id], .body = statement["body"_id]});
+  // A local function can be called, and a constructor be given members, before it is declared.
+  for (const Node statement : block) {
+    if (!is_function_declaration(statement)) continue;
+    const bool is_class = prototypes_.contains(statement["name"_id].text());
+    if (is_class || in_function())
+      hoisted_[statement.span().start] = define({.kind = is_class ? Kind::class_ : Kind::function,
+                                                 .node = statement,
+                                                 .name = statement["name"_id],
+                                                 .body = statement["body"_id]});
+  }
   visit_children(block);
 }
 
@@ -197,7 +202,8 @@ DefId Adapter::declare_class(Definition definition, Node node) {
 
 DefId Adapter::declare_constructor_function(Definition definition, Node function) {
   definition.kind = Kind::class_;
-  const DefId id = define(definition);
+  const auto hoisted = hoisted_.find(function.span().start);
+  const DefId id = hoisted != hoisted_.end() ? hoisted->second : define(definition);
   if (in_function()) bind(definition.name.text(), def(id));
   const Scope inside = enter(id);
   const ExprId outer_this = std::exchange(this_, self());
@@ -326,6 +332,11 @@ void Adapter::declare_variable(Node declarator, Node declaration) {
   if (in_function() || !named.is("identifier"_id) || source["function"_id].text() == "require" ||
       !declaration.parent().is("program"_id, "export_statement"_id, "ambient_declaration"_id, "statement_block"_id)) {
     const ExprId declared = instance(declared_type());
+    // A callback among the arguments may already use the variable.
+    const Node maker = given.is("new_expression"_id, "call_expression"_id) ? given.first() : Node();
+    if (in_function() && named.is("identifier"_id) && maker.is("identifier"_id) &&
+        given["arguments"_id].child("object"_id, "arrow_function"_id, "function_expression"_id))
+      bind(named.text(), fallback(declared, result(callee(maker))));
     const ExprId held = visit_expecting(value, declared);
     return bind_pattern(named, declared != ExprId::unknown ? declared : held);
   }

@@ -20,7 +20,7 @@ bool declares_test(Node function, Node arguments) {
 Argument Adapter::argument(Node node) {
   if (node.is("spread_element"_id)) return {node, {}, spread()};
   if (is_function_literal(node)) return {node, {}, lambda_shape()};
-  if (node.is("object"_id)) return {node, {}, ExprId::unknown};
+  if (node.is("object"_id, "ternary_expression"_id)) return {node, {}, ExprId::unknown};
   return {node};
 }
 
@@ -68,7 +68,8 @@ ExprId Adapter::visit(Node node) {
     case "return_statement"_id: returns(visit_children(node)); break;
 
     case "identifier"_id:
-    case "shorthand_property_identifier"_id: return read(node);
+    case "shorthand_property_identifier"_id:
+      return is_javascript_ && node.text() == "exports" && !local("exports") ? def(exports_) : read(node);
     case "this"_id: return this_;
     case "super"_id: return super();
     case "null"_id:
@@ -98,8 +99,11 @@ ExprId Adapter::visit(Node node) {
     case "call_expression"_id: return visit_call(node);
     case "new_expression"_id: {
       const Node made = node["constructor"_id];
-      return call(apply(callee(made), types(node["type_arguments"_id])),
-                  made["property"_id] ? made["property"_id] : made, node["arguments"_id], Op::construct);
+      // Which class `new this.constructor()` makes is known only at run time.
+      const Node named = made["property"_id].text() == "constructor" ? Node()
+                         : made["property"_id]                       ? made["property"_id]
+                                                                     : made;
+      return call(apply(callee(made), types(node["type_arguments"_id])), named, node["arguments"_id], Op::construct);
     }
     case "assignment_expression"_id: return assignment(node);
     case "augmented_assignment_expression"_id:

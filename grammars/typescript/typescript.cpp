@@ -17,6 +17,21 @@ bool is_exports(Node node) { return node.text() == "exports" || node.text() == "
 /// `A` for `A.prototype`.
 Node prototype_owner(Node node) { return node["property"_id].text() == "prototype" ? node["object"_id] : Node(); }
 
+/// Without semicolons, the grammar takes a call signature that starts a line with `<T>` for the type arguments of
+/// the line before, and loses the whole file. This puts a semicolon into its indentation.
+void separate_signatures(std::string& text) {
+  char last = ';';  // Of the code before this line.
+  for (const std::string_view line : lines_of(text)) {
+    const std::string_view code = trim(line.substr(0, line.find("//")));
+    if (code.empty() || code.starts_with('*') || code.starts_with("/*")) continue;
+    const bool is_signature =
+        code.starts_with('<') && !code.starts_with("< ") && !code.starts_with("<=") && !code.starts_with("<<");
+    if (is_signature && code.data() > line.data() && !contains(";,{([=:|&?<", {&last, 1}))
+      text[code.data() - text.data() - 1] = ';';
+    last = code.ends_with("=>") ? '=' : code.back();
+  }
+}
+
 }  // namespace
 
 Node bare(Node expression) {
@@ -42,7 +57,7 @@ void Adapter::visit_file(Node root) {
   }
   for (const Node child : root.all())
     if (is_javascript_ && child.is_comment()) declare_typedefs(child);
-  visit_children(root);
+  visit_statements(root);
 }
 
 void Adapter::import_statement(Node node) {
@@ -212,7 +227,9 @@ ExprId Adapter::assignment(Node node) {
     return def(id);
   }
 
-  const ExprId place = visit(target);
+  ExprId place = visit(target);
+  if (is_function_literal(given) && object.is("identifier"_id))
+    place = fallback(place, protocol(name(object.text()), kIndex));
   const ExprId value = given.is("class"_id) && holder ? def(declare(given, named)) : visit_expecting(right, place);
   if (holder && !prototype_owner(target) && value != ExprId::unknown) {
     const bool is_alias =
@@ -233,10 +250,12 @@ void pmm::add_typescript(Languages& languages) {
                     .files = {".ts", ".mts", ".cts"},
                     .grammar = tree_sitter_typescript,
                     .extract = Extractor::run<typescript::Adapter>,
+                    .prepare = typescript::separate_signatures,
                     .locate = typescript::locate,
                     .implicit_packages = {""},
                     .call_method = typescript::kCall};
   languages.push_back(language);
+  language.prepare = nullptr;
   language.files = {".tsx"};
   language.grammar = tree_sitter_tsx;
   languages.push_back(language);

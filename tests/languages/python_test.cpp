@@ -98,6 +98,10 @@ def other(run): run()
               "a.py:3 A.run -> a.py:1 run");
 }
 
+TEST_CASE("Python: the last definition of a name wins", "[core]") {
+  check_edges("--- a.py\nif OLD:\n    def text(): ...\nelse:\n    def text(): ...\ntext()", "a.py:5 -> a.py:4 text");
+}
+
 TEST_CASE("Python: routes come from syntax alone", "[core]") {
   check_routes(R"py(
 --- api.py

@@ -64,6 +64,30 @@ class Cart {
     a.ts:12 Cart.run -> a.ts:2 price)");
 }
 
+TEST_CASE("TypeScript: signatures without semicolons, a failed type test, and a variable in its own callback",
+          "[core]") {
+  check_edges(R"(
+--- a.ts
+export interface Wrap {
+  <T extends object | null>(one: T): T
+  // Or two.
+  <T>(one: T, two: T): T
+}
+class Timer { stop() {} }
+class Other { stop() {} }
+function run(either: Other | Timer) {
+  const timer = new Timer(() =>
+    timer.stop())
+  if (either instanceof Other) return
+  either.stop()
+}
+)",
+              R"(
+    a.ts:9 run -> a.ts:6 Timer
+    a.ts:10 run -> a.ts:6 stop
+    a.ts:12 run -> a.ts:6 stop)");
+}
+
 TEST_CASE("JavaScript: CommonJS, prototypes and JSDoc", "[core]") {
   check_edges(R"(
 --- queue.js
