@@ -125,7 +125,8 @@ class Linker {
     const Choice choice = evaluator_.choose(unit_, callee, arguments);
     const Ref target = choice.member.ref;
     if (choice.is_certain) {
-      add(EdgeKind::call, evaluator_.definition_of(unit_, target));
+      const Ref defined = evaluator_.definition_of(unit_, target);
+      if (!defined->is(Def::declaration) || !defined->is(Def::linked)) add(EdgeKind::call, defined);
     } else if (target->kind == Kind::constructor) {
       add(EdgeKind::reference, evaluator_.catalog.scope_of(target));
     } else if (!target.unit->is_prelude) {
