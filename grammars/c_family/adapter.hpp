@@ -94,6 +94,7 @@ class Adapter : public Extractor {
   /// What only C++ and Objective-C need the value of.
   ExprId visit_typed(Node node);
   ExprId visit_call(Node node);
+  ExprId function_named(Node identifier);
   Exprs visit_arguments(Node list);
   ExprId visit_field(Node node, Space space, Node* last_name = nullptr);
   ExprId construct(Node type_name, Node arguments);
@@ -113,6 +114,7 @@ class Adapter : public Extractor {
   std::vector<Node> templates_;    ///< Parameter lists that wait for their definition, the outermost first.
   std::uint32_t definitions_ = 0;  ///< How many have begun, which tells one's references from the next one's.
   FlatMap<std::uint32_t> last_mention_;
+  FlatMap<bool> is_likely_here_;   ///< By the name of a private definition: whether a plain build has one.
   FlatMap<Node> macros_;           ///< By name, less its first letter.
   std::optional<Node> expansion_;  ///< The use of the macro being expanded.
   std::size_t expanded_bytes_ = 0;

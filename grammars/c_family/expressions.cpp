@@ -1,5 +1,6 @@
 // Statements and expressions.
 #include "grammars/c_family/adapter.hpp"
+#include "grammars/c_family/platform.hpp"
 #include "support/text.hpp"
 
 namespace pmm::c_family {
@@ -129,6 +130,16 @@ ExprId Adapter::visit_field(Node node, Space space, Node* last_name) {
                                    : fallback(member(object, specialised_name(word.parent()), space), general);
 }
 
+/// A private stand-in for other builds does not hide the function that it stands in for.
+ExprId Adapter::function_named(Node identifier) {
+  const std::string_view text = identifier.text();
+  const ExprId nearest = nonlocal(text, Space::callable);
+  const bool* is_likely = is_likely_here_.find(hash_of(text));
+  if (is_likely == nullptr || *is_likely || standing(identifier, {}, false) != 0) return nearest;
+  const ExprId shared = member(package(""), text, Space::callable);
+  return is_library_function(text) ? shared : fallback(shared, nearest);
+}
+
 ExprId Adapter::visit_call(Node node) {
   Node function = node["function"_id];
   const Node arguments = node["arguments"_id];
@@ -138,7 +149,7 @@ ExprId Adapter::visit_call(Node node) {
   const bool is_local = function.is("identifier"_id) && local(function.text());
   if (is_plain_c_) {
     if (function.is("identifier"_id) && !is_local) {
-      call_with(nonlocal(function.text(), Space::callable), function, {spread()});
+      call_with(function_named(function), function, {spread()});
     } else {
       visit(function);
     }
@@ -155,7 +166,9 @@ ExprId Adapter::visit_call(Node node) {
   ExprId callee{};
   if (function.is("field_expression"_id)) {
     callee = visit_field(function, Space::callable, &at);
-  } else if (!is_local && function.is("identifier"_id, "qualified_identifier"_id, "template_function"_id)) {
+  } else if (!is_local && function.is("identifier"_id)) {
+    callee = function_named(at = function);
+  } else if (function.is("qualified_identifier"_id, "template_function"_id)) {
     callee = qualified(function, Space::callable, &at);
   } else {
     callee = visit(function);

@@ -178,6 +178,8 @@ DefId Adapter::define(Definition definition, ExprId type, ExprId value) {
     definition.node = *expansion_;
     definition.body = {};
   }
+  if (scope() == DefId::file && (definition.flags & Def::file_private) != 0)
+    is_likely_here_[hash_of(definition.name.text())] |= (definition.flags & Def::unlikely) == 0;
   return Extractor::define(definition, type, value);
 }
 

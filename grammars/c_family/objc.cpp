@@ -7,6 +7,8 @@
 namespace pmm::c_family {
 namespace {
 
+constexpr std::string_view kProtocols = "@protocol";
+
 bool is_capital(char letter) { return std::isupper(static_cast<unsigned char>(letter)) != 0; }
 
 bool is_initialiser(std::string_view name, bool has_arguments) {
@@ -126,7 +128,7 @@ class ObjectiveC final : public Adapter {
 
   /// A protocol may share its name with a class.
   ExprId protocol_named(std::string_view text) {
-    return fallback(nonlocal("@" + std::string(text), Space::type), nonlocal(text, Space::type));
+    return fallback(member(package(kProtocols), text, Space::type), nonlocal(text, Space::type));
   }
 
   static Node first_type(Node holder) {
@@ -149,9 +151,10 @@ class ObjectiveC final : public Adapter {
                           .node = node,
                           .name = name,
                           .body = body,
-                          .flags = is_protocol ? unsigned{Def::declaration} : 0U};
+                          .flags = is_protocol ? unsigned{Def::declaration} : 0U,
+                          .container = is_protocol ? language().package(kProtocols) : 0};
     const DefId id = is_extension ? extend(head, nonlocal(name.text(), Space::type)) : define(head);
-    if (is_protocol) alias(id, language().package("@" + std::string(name.text())));
+    if (is_protocol) alias(id, language().package(name.text()));
     {
       const Scope header = enter_header(id);
       if (const Node base = node["superclass"_id]; !is_extension)

@@ -296,6 +296,29 @@ Cart.m:10 use -> Cart.h:14 shout
 )");
 }
 
+TEST_CASE("An Objective-C protocol is not the class of its name", "[cfamily]") {
+  check_edges(R"(
+--- Cache.h
+@protocol Cache
+- (void)clear;
+@end
+@interface Cache : NSObject <Cache>
+@end
+--- Cache.m
+@implementation Cache
+- (void)clear {}
+@end
+void use(Cache *one, id<Cache> any) {
+  [one clear];
+  [any clear];
+}
+)",
+              R"(
+Cache.m:5 use -> Cache.m:2 clear
+Cache.m:6 use -> Cache.h:2 clear
+)");
+}
+
 TEST_CASE("Preparing any text keeps its offsets and lines, and reading it ends", "[cfamily]") {
   const std::vector<std::string_view> pieces{"(",
                                              ")",

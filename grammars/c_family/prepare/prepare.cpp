@@ -230,7 +230,7 @@ class Tidier {
     if (const Index brace = sort(end) == ':' ? code_.find(end, "{;}") : end; sort(brace) == '{')
       if (const std::optional<std::string_view> name = head_.tidy_type())
         return open(brace, head_.is_enum() ? Context::list : Context::members, name);
-    if (context() == Context::statements && head_.is_function() && sort(first + 1) == Token::word &&
+    if (context() == Context::statements && head_.parts().size() > 2 && sort(first + 1) == Token::word &&
         !code_.is_any(end, ";,=[{")) {
       // Prose, which a branch may hold in order to fail the build.
       while (!code_[end].opens_line && !code_.is_any(end, ";{}") && !code_.is_end(end)) ++end;
