@@ -238,7 +238,13 @@ const Lineage& Evaluator::lineage(Ref type) {
       }
     }
     if (const std::string_view root = type.language().root_type; !root.empty())
-      if (const Value* found = implicit_name(*type.unit, hash_of(root), Space::type)) add(instance_of(found));
+      if (const Value* found = implicit_name(*type.unit, hash_of(root), Space::type)) {
+        add(instance_of(found));
+        // Where the root can be reopened, it may have been given mixins.
+        if (type->kind == Kind::class_ && found->is_object() && found->ref->is(Def::open) &&
+            found->ref->key != type->key)
+          for (const Value* mixin : lineage(found->ref).types.subspan(1)) add(mixin);
+      }
     return catalog.arena().make(Lineage{catalog.arena().copy<const Value*>(types), has_outside});
   });
   return known != nullptr ? *known : kNone;

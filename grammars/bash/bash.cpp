@@ -72,9 +72,8 @@ class Bash final : public Extractor {
     } else if (is_one_of(program.text(), {"trap", "time", "run"}) && first) {
       const std::string_view code = unquoted(first);
       refer(nonlocal(code.substr(0, code.find_first_of(" ;")), Space::callable), first);
-    } else if (program.is("word"_id)) {
-      call_with(nonlocal(program.text(), Space::callable), program);
     }
+    if (program.is("word"_id)) call_with(nonlocal(program.text(), Space::callable), program);
   }
 };
 

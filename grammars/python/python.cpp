@@ -108,6 +108,8 @@ DefId Adapter::redefine(const Definition& definition) {
   if (!first) return id;
   Def& earlier = edit(std::exchange(latest_.try_emplace({scope(), text}, *first).first->second, id));
   if (!earlier.is(Def::declaration)) earlier.flags |= Def::unlikely;
+  // A variable would outrank a function or a class, and a mere other name does not.
+  if (earlier.kind >= Kind::field && !earlier.is(Def::computed)) earlier.kind = Kind::import;
   return id;
 }
 

@@ -101,6 +101,12 @@ class Ruby final : public Extractor {
       case "scope_resolution"_id:
         return refer(member(node["scope"_id] ? visit(node["scope"_id]) : package(""), node["name"_id].text()),
                      node["name"_id]);
+      case "element_reference"_id: {
+        const ExprId object = visit(node["object"_id]);
+        for (const Node index : node)
+          if (index.field() != "object"_id) visit(index);
+        return protocol(object, "[]");
+      }
       case "instance_variable"_id: return member(self(), node.text());
       case "binary"_id: {
         const ExprId left = visit(node["left"_id]);
@@ -221,9 +227,9 @@ class Ruby final : public Extractor {
       for (const Node mixin : arguments) {
         if (mixin.is("self"_id)) continue;
         // A module nested in this one is found by key, since looking among the members would need the bases.
-        const std::optional<DefId> own = find(type, mixin.text());
+        const ExprId nested = member(package(edit(type).key), mixin.text());
         const Scope header = enter_header(type);
-        add_base(type, own ? def(*own) : visit(mixin), mixin);
+        add_base(type, fallback(nested, visit(mixin)), mixin);
       }
     } else if (text == "alias_method") {
       declare_alias(symbol_name(arguments.first()), symbol_name(arguments.last()));
@@ -330,6 +336,10 @@ class Ruby final : public Extractor {
       const std::string_view library = unquoted(arguments.last());
       if (!contains(library, "#{"))
         depend(module((text == "require_relative" ? "./" : "") + std::string(library)), node, library);
+      return ExprId::unknown;
+    }
+    if (!receiver && text == "include" && scope() == DefId::file && !in_function()) {
+      add_base(object_class(), visit(arguments.first()));
       return ExprId::unknown;
     }
     if (!receiver && enclosing_type() != DefId::file && method_.empty() && declare_by_call(node, text))
