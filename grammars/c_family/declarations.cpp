@@ -459,7 +459,10 @@ void Adapter::declare_variables(Node declaration) {
     if (is_function && (is_plain_c_ || has_specifier(declaration, "extern"))) continue;
     if (!base) base = base_type(declaration);
     Declarator declared = read_declarator(part, *base);
-    if (!declared.value) declared.value = is_function ? declared.function["parameters"_id] : declaration["value"_id];
+    if (!declared.value)
+      declared.value = is_function                         ? declared.function["parameters"_id]
+                       : part.next().field() == "value"_id ? part.next()
+                                                           : Node();
     initialise(declared, specifier);
   }
 }
@@ -482,7 +485,7 @@ void Adapter::define_variable(Node declaration, Node declarator, ExprId base) {
   const Scope inside = enter(id);
   const Declarator declared = read_declarator(declarator, base != ExprId::unknown ? base : base_type(declaration));
   edit(id).type = declared.type;
-  const Node given = declared.value ? declared.value : declaration["default_value"_id];
+  const Node given = declarator.next().field() == "default_value"_id ? declarator.next() : declared.value;
   const ExprId value = given.is("argument_list"_id) ? construct(declaration["type"_id], given) : visit(given);
   if (declared.type == ExprId::unknown) edit(id).value = value;
 }

@@ -67,8 +67,11 @@ std::string specialised_name(Node name) {
 }
 
 bool has_specifier(Node declaration, std::string_view word) {
-  for (const Node part : declaration)
+  const bool comes_last = declaration.is("function_declarator"_id, "abstract_function_declarator"_id);
+  for (const Node part : declaration) {
+    if (part.field() == "declarator"_id && !comes_last) break;
     if (part.is("storage_class_specifier"_id, "type_qualifier"_id) && part.text() == word) return true;
+  }
   return false;
 }
 

@@ -8,14 +8,16 @@
 namespace pmm::swift {
 namespace {
 
+Node modifiers_of(Node declaration) { return declaration.first().is("modifiers"_id) ? declaration.first() : Node(); }
+
 bool has_modifier(Node declaration, std::string_view word) {
-  for (const Node modifier : declaration.child("modifiers"_id))
+  for (const Node modifier : modifiers_of(declaration))
     if (modifier.text() == word) return true;
   return false;
 }
 
 Node attribute(Node declaration, std::string_view name) {
-  for (const Node modifier : declaration.child("modifiers"_id))
+  for (const Node modifier : modifiers_of(declaration))
     if (modifier.is("attribute"_id) && modifier.first().text() == name) return modifier;
   return {};
 }
@@ -335,7 +337,7 @@ void Adapter::export_to_objc(DefId id, Node function) {
 
 ExprId Adapter::visit_attributes(Node declaration) {
   ExprId given{};
-  for (const Node modifier : declaration.child("modifiers"_id)) {
+  for (const Node modifier : modifiers_of(declaration)) {
     if (!modifier.is("attribute"_id) || is_one_of(modifier.first().text(), {"objc", "available"})) continue;
     type(modifier.first());
     for (Node part = modifier.first().next(); part; part = part.next()) {
