@@ -8,6 +8,7 @@
 
 #include "grammars/source.hpp"
 #include "query/sources.hpp"
+#include "support/comparison.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -43,12 +44,18 @@ void add_old_versions(const Project& project, const std::string& repository, con
   if (!commit) return;
 
   // Each entry is ":old-mode new-mode old-blob new-blob status", then the path.
-  const std::string raw = ask({"diff", "--raw", "-z", "--no-renames", "--no-abbrev", "--relative", "--no-ext-diff",
-                               "--no-textconv", "--ignore-submodules=dirty", *commit, "--"});
+  const Comparison comparison(folder, project.options().deadline);
+  const std::string raw = comparison.run({"diff-index", "--raw", "-z", "--ignore-submodules=dirty", *commit, "--"});
+  if (raw.empty()) return;
+  // It also lists the files that were only touched.
+  std::set<std::string> differing = comparison.modified();
+  const std::string staged = comparison.run({"diff-index", "--cached", "--name-only", "-z", *commit, "--"});
+  for (const std::string_view path : split(staged, '\0')) differing.emplace(path);
   const std::vector<std::string_view> entries = split(raw, '\0');
   std::string blobs;
   std::vector<std::optional<std::string>*> waiting;
   for (std::size_t index = 0; index + 1 < entries.size(); index += 2) {
+    if (!differing.contains(std::string(entries[index + 1]))) continue;
     std::optional<std::string>& version = versions[from_root(entries[index + 1])];
     if (!entries[index].starts_with(":100") || language_of(entries[index + 1]).empty()) continue;
     blobs.append(split(entries[index], ' ').at(2)) += '\n';

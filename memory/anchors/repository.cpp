@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "support/comparison.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -82,9 +83,11 @@ Repository Repository::being_committed(Project& project) {
 }
 
 Finished Repository::try_run(std::vector<std::string> arguments, std::string input) const {
+  const bool reads_files = is_one_of(arguments.at(0), {"diff-index", "diff-files"}) && arguments.at(1) != "--cached";
   // A partial clone would otherwise fetch each object that it lacks.
   arguments.insert(arguments.begin(), {"-c", "protocol.allow=never"});
-  Launch launch = git_launch(folder_, std::move(arguments));
+  Launch launch =
+      reads_files ? Comparison(folder_, deadline_).launch(arguments) : git_launch(folder_, std::move(arguments));
   launch.environment["GIT_NO_LAZY_FETCH"] = "1";
   launch.environment["GIT_INDEX_FILE"] = index_file_;
   launch.input = std::move(input);
