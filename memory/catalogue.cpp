@@ -124,7 +124,6 @@ class Catalogue {
     struct stat status {};
     if (::lstat(file.c_str(), &status) != 0) return nullptr;
     const TreeFile* listed = tree_ != nullptr ? tree_->find(doc) : nullptr;
-    if (listed != nullptr && listed->excluded) return nullptr;
     if (S_ISLNK(status.st_mode) || (listed == nullptr && !is_real_folder(folder_of(doc)))) {
       file = real_path_inside(project_.root(), doc).value_or("");
       if (::stat(file.c_str(), &status) != 0) return nullptr;
@@ -193,7 +192,7 @@ class Catalogue {
     std::vector<std::string> nested;
     if (tree_ != nullptr) {
       for (const TreeFile& file : tree_->files())
-        if (file.path.ends_with(".md") && !home_of(file.path).empty() &&
+        if (file.path.ends_with(".md") && !file.excluded && !home_of(file.path).empty() &&
             (is_constitution_name(name_of(file.path)) || is_rule(file.path)) && !is_borrowed(file.path))
           nested.emplace_back(file.path);
     }

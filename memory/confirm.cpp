@@ -66,7 +66,9 @@ std::set<std::uint32_t> starts_of_changed(anchors::Snapshot& snapshot, const Doc
 std::uint32_t end_of_nested(const Document& document, std::uint32_t end_line) {
   const auto own = std::ranges::find(document.blocks, end_line, &Block::end_line);
   if (own == document.blocks.end() || own->form != Block::Form::item) return end_line;
-  const auto is_outside = [&](const Block& block) { return block.form == Block::Form::heading || block.level <= own->level; };
+  const auto is_outside = [&](const Block& block) {
+    return block.form == Block::Form::heading || block.level <= own->level;
+  };
   return std::find_if(own + 1, document.blocks.end(), is_outside)[-1].end_line;
 }
 
@@ -146,7 +148,9 @@ Forgotten forget(Project& project, std::string_view doc, std::uint32_t line) {
     if (index.role != DocumentRole::memory_index || !is_within(document.file, folder_of(index.file))) continue;
     const std::string text = read_file(index.file).value_or("");
     const std::string without = with_index_line(text, document.file.substr(folder_of(index.file).size() + 1), "");
-    if (without != text) replace_file(index.file, without);
+    if (without == text) continue;
+    keep_copy(project, index.doc, text);
+    replace_file(index.file, without);
   }
   fs::remove(document.file);
   return forgotten;

@@ -1,5 +1,7 @@
 #include "memory/documents.hpp"
 
+#include <re2/re2.h>
+
 #include "engine/mentions.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -45,11 +47,23 @@ std::vector<Note> sections_of(const Document& document, std::span<const Block> b
   return notes;
 }
 
-bool links_to(std::string_view line, std::string_view file_name) {
-  const auto is_link = [](const Mention& mention) { return mention.setting == Mention::Setting::link; };
-  const std::vector<Mention> mentions = contains(line, "](") ? find_mentions(trim(line)) : std::vector<Mention>();
-  const auto link = std::ranges::find_if(mentions, is_link);
-  return link != mentions.end() && join_path("", link->path) == file_name;
+/// The text with each link's label in place of the link, or only the first's.
+std::string unlinked(std::string_view text, bool all) {
+  static const RE2 link(R"(\[([^\]]*)\]\((?:<[^>]*>)?[^)]*\))", RE2::Latin1);
+  std::string plain(text);
+  if (all) RE2::GlobalReplace(&plain, link, R"(\1)");
+  if (!all) RE2::Replace(&plain, link, R"(\1)");
+  return plain;
+}
+
+/// The Markdown files that a line of an index links to. The line is the entry of the first.
+std::vector<std::string> linked_notes(std::string_view line) {
+  std::vector<std::string> notes;
+  for (const Mention& mention : find_mentions(trim(line)))
+    if (mention.setting == Mention::Setting::link &&
+        is_one_of(lower(extension_of(mention.path)), {".md", ".markdown", ".mdc"}))
+      notes.push_back(join_path("", mention.path).value_or(""));
+  return notes;
 }
 
 }  // namespace
@@ -118,7 +132,7 @@ std::string index_line(std::string_view title, std::string_view file_name, std::
   std::erase_if(label, [](char byte) { return byte == '[' || byte == ']'; });
   const bool plain = file_name.find_first_of(" ()") == std::string_view::npos;
   return fmt::format("- [{}]({}{}{}){}{}", label, plain ? "" : "<", file_name, plain ? "" : ">",
-                     trim(cue).empty() ? "" : " — ", one_line(cue, 150));
+                     trim(cue).empty() ? "" : " — ", one_line(contains(cue, "](") ? unlinked(cue, true) : cue, 150));
 }
 
 std::string with_index_line(std::string_view index, std::string_view file_name, std::string_view line) {
@@ -129,7 +143,14 @@ std::string with_index_line(std::string_view index, std::string_view file_name, 
   while (!rest.empty()) {
     const std::string_view old = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
     const bool may_link = contains(old, file_name) || contains(old, "%");
-    result += may_link && links_to(old, file_name) ? std::exchange(pending, "") : std::string(old);
+    const std::vector<std::string> notes = may_link ? linked_notes(old) : std::vector<std::string>();
+    if (notes.empty() || notes[0] != file_name) {
+      result += old;
+    } else if (std::ranges::all_of(notes, [&](const std::string& note) { return note == file_name; })) {
+      result += std::exchange(pending, "");
+    } else {  // The line serves other notes too.
+      result += line.empty() ? unlinked(old, false) : old;
+    }
     rest.remove_prefix(old.size());
   }
   if (!pending.empty() && !without_bom(result).empty() && !result.ends_with('\n')) result += ending;

@@ -25,6 +25,18 @@ bool is_shell_script(std::string_view script) {
 
 bool is_executable(const fs::path& file) { return ::access(file.c_str(), X_OK) == 0; }
 
+/// Such a hook may do nothing under another name. A link often leads to one program that serves every hook.
+bool may_read_its_name(const fs::path& file, std::string_view script) {
+  constexpr std::string_view kSigns[] = {"$0", "${0", "argv", "__file__", "__filename", "program_name", "import.meta"};
+  const std::string text = lower(script);
+  return fs::is_symlink(file) || contains(script, std::string_view("\0", 1)) ||
+         std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(text, sign); });
+}
+
+bool takes_a_line(const fs::path& file, std::string_view script) {
+  return !fs::is_symlink(file) && is_executable(file) && is_shell_script(script);
+}
+
 bool can_create_in(fs::path folder) {
   std::error_code ignored;
   while (!fs::exists(folder, ignored) && folder.has_relative_path()) folder = folder.parent_path();
@@ -56,9 +68,12 @@ GitHook inspect_hook(const fs::path& top) {
   }
   if (hook.state == absent && hook.reason.empty() && !can_create_in(folder))
     hook.reason = "the hooks folder is not writable";
-  if (std::error_code ignored; hook.state == absent && fs::exists(fs::symlink_status(hook.file, ignored)) &&
-                               !is_shell_script(script) && fs::exists(fs::symlink_status(folder / kDisplaced, ignored)))
-    hook.reason = fmt::format("both it and {} exist", kDisplaced);
+  if (std::error_code ignored; hook.state == absent && hook.reason.empty() &&
+                               fs::exists(fs::symlink_status(hook.file, ignored)) && !takes_a_line(hook.file, script)) {
+    if (fs::exists(fs::symlink_status(folder / kDisplaced, ignored)))
+      hook.reason = fmt::format("both it and {} exist", kDisplaced);
+    if (may_read_its_name(hook.file, script)) hook.reason = "the existing hook may depend on its own name";
+  }
   if (!hook.reason.empty()) hook.state = manual;
   return hook;
 }
@@ -90,7 +105,7 @@ InitStep install_git_hook(const GitHook& hook) {
 
   if (!fs::exists(status)) {
     replace_file(hook.file, "#!/bin/sh\n" + own, 0777);
-  } else if (fs::is_regular_file(status) && is_executable(hook.file) && is_shell_script(script)) {
+  } else if (takes_a_line(hook.file, script)) {
     // It stays in place, since many hooks act on their own name. The line goes first, before any `exit` or `exec`.
     replace_file(hook.file, script.insert(script.find('\n') + 1, own));
     step.advice = "added one line to the existing hook";

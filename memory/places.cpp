@@ -59,7 +59,8 @@ struct SettingsFile {
   }
   bool is_trusted() const {
     if (author != Author::user_unless_tracked) return author == Author::user;
-    if (fs::is_symlink(folder / ".claude")) return false;
+    // Git does not list the files behind a link or in a submodule.
+    if (fs::is_symlink(folder / ".claude") || is_present(folder / ".claude/.git")) return false;
     const Finished tracked = try_git(folder, {"ls-files", "--", ":(icase)" + std::string(name)});
     return tracked.ok() && tracked.out.empty();
   }
@@ -152,10 +153,10 @@ AutoMemory auto_memory(const Project& project) {
     if (placed || value.empty()) continue;
     const fs::path chosen = value.starts_with("~/") ? home_folder() / value.substr(2) : fs::path(value);
     const std::optional<fs::path> within = real_path_inside(project.root(), chosen);
-    const bool harmless = within && !contains(within->native() + "/", "/.git/");
+    const bool harmless = within && !contains(lower(within->native()) + "/", "/.git/");
     placed = !chosen.is_absolute() || harmless || file.is_trusted();
     if (!placed) memory.refused = value;
-    if (placed && chosen.is_absolute()) memory.folder = chosen;
+    if (placed && chosen.is_absolute()) memory.folder = harmless ? *within : chosen;
   }
   memory.enabled = enabled.value_or(true) && environment("CLAUDE_CODE_DISABLE_AUTO_MEMORY") != "1";
   return memory;

@@ -70,8 +70,9 @@ std::string_view client_type(std::string_view kind) {
 
 /// A path in the repository may be a link that someone else chose.
 fs::path vetted(const Project& project, const fs::path& path) {
-  const fs::path full = project.root() / path;
-  if (!is_within(full.native(), project.root().native())) return full;
+  fs::path full = project.root() / path;
+  if (!is_within(full.native(), project.root().native()) && !real_path_inside(project.root(), full.parent_path()))
+    return full;
   const std::optional<fs::path> real = real_path_inside(project.root(), full);
   if (!real || contains("/" + lower(real->lexically_relative(project.root()).native()), "/.git/"))
     fail("{} leads out of the project's files, so nothing was written", path.native());
@@ -186,6 +187,7 @@ class Writer {
     const std::string line =
         index_line(request_.title.empty() ? title_in(index, link) : request_.title, link, description);
     const std::string updated = with_index_line(index, link, line);
+    if (old && !updated.starts_with(index)) keep_copy(project_, kMemoryIndex, index);
     replace_file(index_file, updated);
     result_.written = doc.native();
     if (lines_of(updated).size() > kLoadedIndexLines)
@@ -236,6 +238,8 @@ std::uint32_t judge_and_write(Project& project, const RememberRequest& request, 
     return 0;
   }
   const bool in_flight = replaced ? replaced->document->role == DocumentRole::state : !request.state.empty();
+  if (!request.state.empty() && !in_flight)
+    fail("'{}' is no entry of current-state.md: give --update without --state", request.update);
   const Scrutiny scrutiny = request.requested || request.kind == "preference" ? Scrutiny::requested
                             : in_flight                                       ? Scrutiny::in_flight
                                                                               : Scrutiny::full;

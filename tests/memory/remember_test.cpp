@@ -238,4 +238,42 @@ Their password.
   CHECK(contains(repo.pmm({"recall", "--budget", "30"}).out, "more"));
 }
 
+TEST_CASE("a memory folder that the repository chooses leads nowhere else", "[gate][trust]") {
+  const Repo repo(kFiles);
+  repo.write("../outside/MEMORY.md", "mine\n");
+  SECTION("by another spelling of the root") {
+    fs::create_directory_symlink(repo.root(), repo.scratch() / "alias");
+    repo.write(".claude/settings.json", dump({{"autoMemoryDirectory", repo.scratch() / "alias/mem"}}));
+    fs::create_directory(repo.root() / "mem");
+    fs::create_symlink("../../outside/MEMORY.md", repo.root() / "mem/MEMORY.md");
+  }
+  SECTION("from a repository nested at .claude") {
+    repo.git({"init", "-q", ".claude"});
+    repo.write(".claude/settings.local.json", dump({{"autoMemoryDirectory", repo.scratch() / "outside"}}));
+  }
+  repo.pmm({"remember", "--force", "The bank closes on Mondays"});
+  CHECK(repo.read("../outside/MEMORY.md") == "mine\n");
+}
+
+TEST_CASE("an entry of the state cannot replace a memory", "[gate][trust]") {
+  const Repo repo(kFiles);
+  REQUIRE(repo.pmm({"remember", "--shared", "--force", "--title", "bank", "The bank closes on Mondays"}).ok());
+  CHECK(contains(repo.pmm({"remember", "--state", "debt", "--update", "bank", "Billing closes on Tuesdays"}).err,
+                 "no entry of current-state.md"));
+  CHECK(contains(repo.read(".mental-model/memory/bank.md"), "Mondays"));
+}
+
+TEST_CASE("an index line that serves several notes outlasts one of them", "[gate][trust]") {
+  const Repo repo("--- .mental-model/memory/p.md\nOne\n--- .mental-model/memory/q.md\nTwo\n");
+  const std::string index = ".mental-model/memory/MEMORY.md";
+  repo.write(index, "- [P](p.md), [Q](q.md): read both\n");
+  REQUIRE(repo.pmm({"remember", "--force", "--update", "p", "Ask as [Q](q.md) says"}).ok());
+  const std::string updated = "- [P](p.md), [Q](q.md): read both\n- [P](p.md) — Ask as Q says\n";
+  CHECK(repo.read(index) == updated);
+  REQUIRE(repo.pmm({"forget", "p"}).ok());
+  CHECK(repo.read(index) == "- P, [Q](q.md): read both\n");
+  CHECK(std::any_of(fs::directory_iterator(repo.root() / ".git/pmm-state/forgotten"), {},
+                    [&](const fs::directory_entry& copy) { return read_file(copy) == updated; }));
+}
+
 }  // namespace pmm::test

@@ -217,4 +217,58 @@ TEST_CASE("a fix that is killed leaves each note whole, and the next one finishe
 }
 
 }  // namespace
+TEST_CASE("a hook that may act on its own name is left alone", "[notes][trust]") {
+  const Repo repo(kShop);
+  SECTION("a link") {
+    write_script(repo, "dispatch", "#!/bin/sh\n[ \"$(basename \"$0\")\" != pre-commit ]\n");
+    fs::create_directories(repo.root() / ".git/hooks");
+    fs::create_symlink("../../dispatch", repo.root() / ".git/hooks/pre-commit");
+  }
+  SECTION("a program") {
+    write_script(repo, ".git/hooks/pre-commit",
+                 "#!/usr/bin/env python3\nimport sys\nexit(sys.argv[0].endswith('commit'))\n");
+  }
+  CHECK(contains(repo.pmm({"init"}).out, "its own name, so add this line yourself"));
+  repo.git({"add", "-A"});
+  CHECK(!try_commit(repo).ok());
+}
+
+TEST_CASE("excluding a folder from the graph hides only its instruction files", "[notes][trust]") {
+  const Repo repo("--- .codegraphignore\ndocs/\n--- docs/mental-model/current-state.md\n# State\n");
+  repo.commit();
+  const std::string secret = "- key ghp_" + repeated("aB3dE9", 6) + "\n";
+  repo.write("docs/mental-model/current-state.md", secret);
+  repo.write("docs/CLAUDE.md", secret);
+  repo.git({"add", "-A"});
+  Words findings = findings_of(repo, {"--staged"});
+  std::erase_if(findings, [](const std::string& finding) { return !finding.starts_with("error"); });
+  CHECK(findings == Words{"error secret current-state.md:1"});
+}
+
+TEST_CASE("comparing with the working tree runs no filter or hook, and leaves the index", "[notes][trust]") {
+  const Repo repo(kShop);
+  repo.write_all(
+      "--- CLAUDE.md\n`charge_card` and `shop/gone.py`\n--- .gitattributes\n*.py filter=a=b\n*.bin filter=big\n"
+      "--- model.bin\nweights\n--- other.bin\nweights\n--- data.json\n{}\n");
+  repo.git({"config", "filter.a=b.clean", "touch ../ran; cat"});
+  repo.git({"config", "filter.big.clean", "touch ../ran; cksum"});
+  repo.git({"config", "filter.big.required", "true"});
+  repo.commit();
+  write_script(repo, ".git/hooks/post-index-change", "#!/bin/sh\ntouch ../ran\n");
+  fs::remove(repo.scratch() / "ran");
+  // Git reads the files that are newer than the index.
+  const auto earlier = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  for (const char* path : {".git/index", "data.json"}) fs::last_write_time(repo.root() / path, earlier);
+  repo.write("other.bin", "heavier weights\n");
+  const std::string index = repo.read(".git/index");
+
+  for (const Words& command : {Words{"check"}, Words{"check", "--staged"}, Words{"refresh"}}) repo.json(command);
+  const std::string changed = dump(repo.json({"impact", "--diff"}));
+  CHECK(contains(changed, "other.bin"));
+  CHECK(!contains(changed, "model.bin"));
+  CHECK(!contains(changed, "data.json"));
+  CHECK(!fs::exists(repo.scratch() / "ran"));
+  CHECK(repo.read(".git/index") == index);
+}
+
 }  // namespace pmm::test
