@@ -166,9 +166,14 @@ TEST_CASE("the guard lets ordinary work through", "[delegation][guard]") {
 
 TEST_CASE("a plain session is guarded only on request", "[delegation][guard]") {
   const Guarded plain("");
-  plain.expect("", {"git push -f", "cat .env", "pmm task merge T1", "pmm task resume T1", "echo pmm task approve T1"});
+  plain.expect("", {"git push -f", "cat .env", "pmm task resume T1", "echo pmm task approve T1"});
+  plain.expect("person?", {"pmm task approve T1", "cd x && pmm --json task approve", "pmm task resume T1 --answer=yes",
+                           "pmm task merge T1 --pr"});
+  plain.repo.commit();
+  plain.repo.git({"worktree", "add", "-q", "--detach", "../other"});
+  plain.expect("", {"pmm map --root .", "pmm --root=../other map"});
   plain.expect("person?",
-               {"pmm task approve T1", "cd x && pmm --json task approve", "pmm task resume T1 --answer=yes"});
+               {"pmm recall --memory-dir ~", "pmm --root .. map", "pmm map --root=$THERE", "D=/; pmm map --root $D"});
   Guarded("", "[guard]\nenabled = true\n").expect("force-push", {"git push -f"});
   Guarded("", "[guard]\nenabled = true\nprotected_branches = ['release/*']\n")
       .expect("protected-branch", {"git push origin release/2"});

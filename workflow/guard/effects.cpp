@@ -303,7 +303,9 @@ std::optional<Options> pmm_options(const ShellCommand& command) {
   if (command.program() != "pmm") return std::nullopt;
   Words arguments;
   for (const ShellWord& word : std::span(command.words).subspan(1)) arguments.push_back(word.text);
-  return Options(arguments, "--root --budget --limit --exclude --memory-dir --where --name");
+  return Options(arguments,
+                 "--root --budget --limit --exclude --memory-dir --where --name "
+                 "--title --reason --trade-off --symptom --cause --prevention --update");
 }
 
 std::optional<GitCommand> git_command(const CommandEffects& effects) {

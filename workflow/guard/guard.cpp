@@ -103,8 +103,8 @@ Verdict reserved_step(const ShellLine& line, bool is_delegate) {
     const std::optional<Options> pmm = pmm_options(command);
     if (!pmm || pmm->operands.size() < 2 || pmm->operands[0] != "task" || pmm->has({"-h", "--help"})) continue;
     const std::string& step = pmm->operands[1];
-    const bool is_decision = step == "approve" || (step == "resume" && pmm->has({"--answer"}));
-    if (is_delegate && (is_decision || is_one_of(step, {"merge", "cancel", "resume", "sync"})))
+    const bool is_decision = is_one_of(step, {"approve", "merge"}) || (step == "resume" && pmm->has({"--answer"}));
+    if (is_delegate && (is_decision || is_one_of(step, {"cancel", "resume", "sync"})))
       return Objection{
           .rule = "person",
           .reason = fmt::format(
@@ -112,6 +112,30 @@ Verdict reserved_step(const ShellLine& line, bool is_delegate) {
     if (is_decision)
       return Objection{Objection::Decision::ask, "person",
                        fmt::format("`pmm task {}` records a person's decision, so the person must confirm it.", step)};
+  }
+  return std::nullopt;
+}
+
+bool is_part_of(const Workspace& workspace, const std::optional<fs::path>& folder) {
+  std::error_code absent;
+  const fs::path real = fs::canonical(folder.value_or(""), absent);
+  if (absent) return false;
+  if (is_within(real.native(), workspace.root.native())) return true;
+  const std::optional<Checkout> other = Checkout::around(real);
+  return other && workspace.checkout && other->common_folder == workspace.checkout->common_folder;
+}
+
+/// The client runs pmm's read-only commands without asking, and two options would turn them on any folder.
+Verdict reach_outside(const std::vector<CommandEffects>& commands, const Workspace& workspace) {
+  for (const CommandEffects& effects : commands) {
+    if (effects.command->program() != "pmm") continue;
+    const Options options(std::span(effects.words).subspan(1), "--root");
+    bool outside = options.has({"--memory-dir"});
+    for (const std::string& root : options.values_of("--root"))
+      outside = outside || !is_part_of(workspace, effect_on(Action::read, root, effects.folder).path);
+    if (outside)
+      return Objection{Objection::Decision::ask, "person",
+                       "This points pmm at a folder outside the project, so a person must confirm it."};
   }
   return std::nullopt;
 }
@@ -133,14 +157,15 @@ Verdict guard_tool_call(Project& project, const ToolCall& call) {
   const std::string& command = text_at(call.input, "command");
   if (!rules && !contains(command, "pmm")) return std::nullopt;
   const ShellLine line = parse_shell(command);
+  const std::vector<CommandEffects> commands = effects_of(line, call.folder);
   if (rules) {
-    const std::vector<CommandEffects> commands = effects_of(line, call.folder);
     if (Verdict verdict = danger_in(commands, *rules)) return verdict;
     for (const CommandEffects& effects : commands)
       if (Verdict verdict = judge_files(effects.files)) return verdict;
     if (Verdict verdict = line.understood ? std::nullopt : danger_in_unparsed(command)) return verdict;
   }
-  return reserved_step(line, caller.is_delegate());
+  if (Verdict verdict = reserved_step(line, caller.is_delegate())) return verdict;
+  return reach_outside(commands, project.workspace());
 }
 
 }  // namespace pmm
