@@ -6,6 +6,7 @@
 #include "cli/delegation/task_view.hpp"
 #include "cli/graph/answers.hpp"
 #include "cli/notes_view.hpp"
+#include "memory/secrets.hpp"
 #include "query/sources.hpp"
 #include "support/text.hpp"
 
@@ -18,8 +19,14 @@ using Lines = std::vector<std::string>;
 enum Weight : std::size_t { background = 1, context = 3, warning = 6, essential = 1000 };
 
 constexpr std::size_t kNoteBytes = 600;
+constexpr std::size_t kSignatureBytes = 240;
 constexpr std::size_t kNamedDepth = 3;
 constexpr std::size_t kNamedFiles = 12;
+
+/// Masked before it is cut, since part of a secret may not look like one.
+std::string signature_of(Sources& sources, SymbolId id) {
+  return one_line(mask_secrets(sources.signature(id, SIZE_MAX)), kSignatureBytes);
+}
 
 Lines failure_lines(const Task& task) {
   Lines lines;
@@ -143,7 +150,7 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
       "Targets:", brief.definitions.size(),
       [&](std::size_t index) {
         const SymbolId id = brief.definitions[index];
-        return fmt::format("{}:{} {}", graph.path(id.file), graph.symbol(id).line, sources.signature(id));
+        return fmt::format("{}:{} {}", graph.path(id.file), graph.symbol(id).line, signature_of(sources, id));
       },
       warning);
   Lines absent;
@@ -205,7 +212,7 @@ Json brief_json(const Brief& brief, const Arguments& arguments) {
                                   return Json{{"file", graph.path(id.file)},
                                               {"line", graph.symbol(id).line},
                                               {"qualified", graph.qualified(id)},
-                                              {"sig", sources.signature(id)}};
+                                              {"sig", signature_of(sources, id)}};
                                 })},
           {"unknown", json_list(arguments, brief.targets.unknown, [](const Unknown& unknown) { return unknown.word; })},
           {"direct", json_list(arguments, brief.impact.direct, dependant)},

@@ -296,4 +296,34 @@ echo "$answer"
     CHECK_HAS(log, part);
 }
 
+TEST_CASE("what is written into a by-product is work", "[delegation][task][trust]") {
+  const Shop shop("setup = 'mkdir tmp && touch tmp/made helper.txt'", "--- .gitignore\ntmp/\n");
+  const std::string id = shop.started("greet");
+  shop.append(shop.worktree(id) / "shop/mail.py", "X = 1\n");
+  shop.git({"-C", shop.worktree(id), "commit", "-qam", "Change"});
+  shop.write(shop.worktree(id) / "tmp/notes.txt", "mine");
+  shop.write(shop.worktree(id) / "helper.txt", "edited");
+  CHECK_HAS(shop.refused({"task", "verify", id}), "uncommitted work: helper.txt");
+  fs::remove(shop.worktree(id) / "helper.txt");
+  SECTION("at a cancel") { shop.ok({"task", "cancel", id}); }
+  SECTION("at a merge, though the gate has run since") {
+    CHECK(shop.verify(id).empty());
+    shop.ok({"task", "merge", id});
+  }
+  CHECK(shop.read(shop.worktree(id) / "tmp/notes.txt") == "mine");
+}
+
+TEST_CASE("briefs and logs hold no secret", "[delegation][task][trust]") {
+  const std::string token = std::string("ghp_") + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
+  const Shop shop("setup = 'cat shop/login.py'", "--- shop/login.py\ndef login(key='" + token + "'):\n    pass\n");
+  CHECK_HAS(shop.pmm({"brief", "login"}).out, "login(key='[secret]')");
+  CHECK_LACKS(shop.ok({"brief", "login"}).dump(), token);
+  std::string kept;
+  for (const fs::directory_entry& file :
+       fs::directory_iterator(shop.root() / ".git/pmm-state/tasks" / shop.started("login")))
+    kept += read_file(file).value_or("");
+  CHECK_HAS(kept, "login(key='[secret]'):");
+  CHECK_LACKS(kept, token);
+}
+
 }  // namespace pmm::test

@@ -168,6 +168,7 @@ Task verify_task(Project& project, std::string_view id, const std::optional<std:
   const Settings settings = settings_at(project.root(), base);
   task = prepare(book, project.workspace(), std::move(task), settings);
   const Loose before = Loose::in(place.worktree);
+  const std::vector<std::string> edited = edited_by_products(task);
   const std::string commit = committed_work(task, place, before);
   std::vector<FileVersions> files = versions_between(place.worktree, base, commit);
   if (files.empty()) refuse("{} changes nothing: there is no work on {} to verify", task.id, place.branch);
@@ -185,7 +186,7 @@ Task verify_task(Project& project, std::string_view id, const std::optional<std:
   if (!moved.empty())
     report.checks.push_back(
         check_of("steady", std::move(moved), "change", "while the gate ran, which therefore did not test this commit"));
-  Json verdict{{"event", "judged"}, {"by_products", after.made_since(before)}};
+  Json verdict{{"event", "judged"}, {"by_products", after.made_since(before)}, {"edited", edited}};
   verdict.update(report.to_json());
   return book.take(id, TaskStep::verify, verdict);
 }

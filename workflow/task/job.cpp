@@ -33,9 +33,16 @@ void nap() { ::poll(nullptr, 0, kPollMilliseconds); }
   ::_exit(0);
 }
 
+void mask_log(const fs::path& output) {
+  const std::size_t size = fs::file_size(output);
+  const std::string text = without_colours(tail_of(output, std::min(size, kMaxFileBytes)));
+  if (const std::string masked = mask_secrets(text); masked != text || size > kMaxFileBytes)
+    replace_file(output, masked);
+}
+
 }  // namespace
 
-Job::Job(const Launch& launch, const fs::path& output) : leader_(start_detached(launch, output)) {
+Job::Job(const Launch& launch, const fs::path& output) : output_(output), leader_(start_detached(launch, output)) {
   std::array<int, 2> ends{-1, -1};
   if (::pipe(ends.data()) == 0) watchdog_ = ::fork();
   if (watchdog_ == 0) {
@@ -55,6 +62,11 @@ Job::~Job() {
   lifeline_ = Descriptor();
   if (!status_) ::waitpid(leader_, nullptr, 0);
   ::waitpid(watchdog_, nullptr, 0);
+  try {
+    mask_log(output_);
+  } catch (const std::exception&) {
+    ::unlink(output_.c_str());  // It may hold secrets.
+  }
 }
 
 std::optional<int> Job::wait(std::chrono::milliseconds time) {

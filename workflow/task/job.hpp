@@ -25,6 +25,7 @@ class Job {
   std::optional<int> wait(std::chrono::milliseconds time);
 
  private:
+  fs::path output_;  ///< Its secrets are masked when the job ends.
   pid_t leader_;
   pid_t watchdog_ = -1;
   Descriptor lifeline_;

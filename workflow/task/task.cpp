@@ -42,6 +42,7 @@ void take_description(Task& task, const Json& event) {
 }
 
 void take_by_products(Task& task, const Json& event) {
+  for (const Json& path : event.value("edited", Json::array())) task.by_products.erase(path.get<std::string>());
   for (const Json& path : event.value("by_products", Json::array())) task.by_products.insert(path.get<std::string>());
 }
 

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <set>
 
+#include "index/stamp.hpp"
+#include "support/clock.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 #include "workflow/task/repository_lock.hpp"
@@ -42,6 +44,33 @@ bool is_cache(std::string_view path) {
   });
 }
 
+/// Whether the file, or anything in the folder but caches, was written or moved there after the time of an event.
+bool has_news(const fs::path& path, const std::string& since) {
+  struct stat status {};
+  if (is_cache(path.filename().native()) || ::lstat(path.c_str(), &status) != 0) return false;
+  const auto is_later = [&](const timespec& time) {
+    const auto span = std::chrono::microseconds(nanoseconds(time) / 1000);
+    return utc_timestamp(std::chrono::system_clock::time_point(span)) > since;
+  };
+  const bool written = is_later(modified_at(status));
+  const bool changed = is_later(changed_at(status));
+  // Package managers link one file into many checkouts, which changes its status in all of them.
+  if (!S_ISDIR(status.st_mode)) return changed && (written || status.st_nlink == 1);
+  std::error_code unreadable;
+  return (changed && !written) ||
+         std::any_of(fs::directory_iterator(path, unreadable), {},
+                     [&](const fs::directory_entry& entry) { return has_news(entry.path(), since); });
+}
+
+/// Made by a configured command, and untouched since the last one ran.
+bool is_by_product(const Task& task, const std::string& path) {
+  const auto run = std::find_if(task.log.rbegin(), task.log.rend(), [](const Json& event) {
+    return is_one_of(event.value("event", ""), {"prepared", "judged"});
+  });
+  return task.by_products.contains(path) && run != task.log.rend() &&
+         !has_news(task.place.value().worktree / path, run->value("at", ""));
+}
+
 void require_no_link(const fs::path& worktree) {
   if (real_path_inside(worktree.parent_path().parent_path(), worktree) != worktree)
     refuse("{} is reached through a link: remove the link", worktree.native());
@@ -74,7 +103,7 @@ std::string remove_worktree(const Workspace& workspace, const Task& task, const 
     for (const std::string& path : loose.untracked)
       if (!is_cache(path)) work.push_back(path);
     for (const std::string& path : loose.ignored)
-      if (!is_cache(path) && !task.by_products.contains(path)) work.push_back(path);
+      if (!is_cache(path) && !is_by_product(task, path)) work.push_back(path);
     if (!work.empty()) return "it holds unsaved work: " + some_of(work);
     for (const std::string& cache : loose.untracked) fs::remove(place.worktree / cache);
   }
@@ -259,7 +288,14 @@ std::vector<std::string> Loose::made_since(const Loose& earlier) const {
 std::vector<std::string> Loose::uncommitted(const Task& task) const {
   std::vector<std::string> paths = modified;
   for (const std::string& path : untracked)
-    if (!is_cache(path) && !task.by_products.contains(path)) paths.push_back(path);
+    if (!is_cache(path) && !is_by_product(task, path)) paths.push_back(path);
+  return paths;
+}
+
+std::vector<std::string> edited_by_products(const Task& task) {
+  std::vector<std::string> paths;
+  for (const std::string& path : task.by_products)
+    if (!is_by_product(task, path)) paths.push_back(path);
   return paths;
 }
 

@@ -71,6 +71,9 @@ struct Loose {
   std::vector<std::string> uncommitted(const Task& task) const;
 };
 
+/// Those that someone has written to since the last setup or gate run, which makes them work.
+std::vector<std::string> edited_by_products(const Task& task);
+
 /// Removes the worktree and the branch of a closed task as far as they hold nothing else. Says what stays, and why.
 std::vector<std::string> clean_up(const TaskBook& book, const Workspace& workspace, const Task& task);
 
