@@ -97,7 +97,8 @@ std::string event_line(const Json& entry) {
   for (const auto& member : entry.items()) {
     if (is_one_of(member.key(), {"v", "type", "time", "root", "transcript"})) continue;
     for (const Json& value : member.value())
-      if (value != "") values.push_back(value.is_string() ? one_line(value.get<std::string>(), 600) : dump(value));
+      if (!value.is_string() || !value.get_ref<const std::string&>().empty())
+        values.push_back(value.is_string() ? one_line(value.get<std::string>(), 600) : dump(value));
   }
   return fmt::format("{}  {:11}{}", minute_of(text_at(entry, "time")), text_at(entry, "type"),
                      fmt::join(values, " · "));

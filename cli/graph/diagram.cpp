@@ -31,11 +31,11 @@ bool Diagram::box(const std::string& label, Style style) {
   return place->second < limit_;
 }
 
-void Diagram::arrow(const std::string& from, const std::string& to, std::string label) {
+void Diagram::arrow(const std::string& from, const std::string& to, const std::string& label) {
   const auto start = places_.find(from);
   const auto end = places_.find(to);
   if (start != places_.end() && end != places_.end() && start != end && std::max(start->second, end->second) < limit_)
-    arrows_.try_emplace({start->second, end->second}, std::move(label));
+    arrows_.try_emplace({start->second, end->second}, label);
 }
 
 std::string Diagram::text() const {

@@ -22,7 +22,7 @@ class Diagram {
   /// Boxes are known by their labels, so offer the most important first. Returns whether the diagram has the box.
   bool box(const std::string& label, Style style = Style::plain);
   /// Left out unless both boxes are there.
-  void arrow(const std::string& from, const std::string& to, std::string label = {});
+  void arrow(const std::string& from, const std::string& to, const std::string& label = {});
 
   std::string text() const;
 

@@ -1,6 +1,7 @@
 #include "memory/search/nearby.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace pmm::search {

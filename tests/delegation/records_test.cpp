@@ -46,7 +46,7 @@ TEST_CASE("tasks start and merge at the same time", "[delegation][records][concu
     (pmm task start T$n && (cd .pmm-worktrees/T$n && echo "X = $n" >shop/new$n.py && git add . && git commit -qm Work) &&
      pmm task verify T$n && pmm task merge T$n) &
   done; wait)"}));
-  CHECK(crowd.err == "");
+  CHECK(crowd.err.empty());
   for (int n = 1; n <= 4; ++n) CHECK(shop.read(fmt::format("shop/new{}.py", n)) == fmt::format("X = {}\n", n));
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("a step that is killed can be run again", "[delegation][records][slow]
     survive({"task", "verify", id}, "verified");
     survive({"task", "merge", id}, "merged");
     CHECK_HAS(shop.git({"show", "main:shop/mail.py"}), id + " = 1");
-    CHECK(shop.git({"status", "--porcelain"}) == "");
+    CHECK(shop.git({"status", "--porcelain"}).empty());
   }
 }
 

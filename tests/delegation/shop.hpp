@@ -40,18 +40,21 @@ class Shop : public Repo {
 /// Waits until it holds, and fails the test if that takes a minute.
 void eventually(const std::function<bool()>& condition);
 
+/// The text may be part of a temporary.
+inline std::string owned(std::string text) { return text; }
+
 }  // namespace pmm::test
 
-#define CHECK_HAS(text, part)          \
-  do {                                 \
-    const std::string whole = (text);  \
-    INFO(whole);                       \
-    CHECK(pmm::contains(whole, part)); \
+#define CHECK_HAS(text, part)                         \
+  do {                                                \
+    const std::string whole = pmm::test::owned(text); \
+    INFO(whole);                                      \
+    CHECK(pmm::contains(whole, part));                \
   } while (false)
 
-#define CHECK_LACKS(text, part)              \
-  do {                                       \
-    const std::string whole = (text);        \
-    INFO(whole);                             \
-    CHECK_FALSE(pmm::contains(whole, part)); \
+#define CHECK_LACKS(text, part)                       \
+  do {                                                \
+    const std::string whole = pmm::test::owned(text); \
+    INFO(whole);                                      \
+    CHECK_FALSE(pmm::contains(whole, part));          \
   } while (false)

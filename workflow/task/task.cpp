@@ -255,7 +255,7 @@ std::string describe_event(const Json& event) {
     if (report.passed()) return fmt::format("gate passed at {}", abbreviated(report.commit));
     return fmt::format("gate failed at {}: {}", abbreviated(report.commit), fmt::join(report.failed_checks(), ", "));
   }
-  const std::string label = is_one_of(kind, {"launched", "exited", "reminded"}) ? "worker " + kind : kind;
+  std::string label = is_one_of(kind, {"launched", "exited", "reminded"}) ? "worker " + kind : kind;
   for (const char* key : {"text", "question", "answer", "reason", "cause", "fault", "url"})
     if (const std::string detail = event.value(key, ""); !detail.empty())
       return fmt::format("{}{}: {}", label, kind == "noted" ? "" : fmt::format(" ({})", key), one_line(detail, 600));
