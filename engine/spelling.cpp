@@ -55,7 +55,7 @@ bool read_symbol(std::string_view text, Mention& mention) {
   const bool call = skip(text, {"(", "（"});
   if (!call && !text.empty() && !(text.starts_with(" = ") && is_compound(last_part(symbol)))) return false;
   if (generic && call && !is_compound(symbol)) return false;  // `Get<Property>()` is a naming pattern.
-  
+
   mention.symbol = std::move(symbol);
   if (call) mention.flags |= Mention::call;
   return true;
@@ -67,8 +67,7 @@ bool read_path(std::string_view text, Mention& mention) {
       contains(text, "...") || contains(text, "…") || contains(text, "//"))
     return false;
   const bool file_or_folder = has_file_extension(text) || text.ends_with('/');
-  if (text.find_first_of(" ()[]\\") != npos && (!file_or_folder || text.find_first_of("(") < text.find('/') - 1))
-    return false;
+  if (text.find_first_of(" ()[]\\") != npos && (!file_or_folder || text.find('(') < text.find('/') - 1)) return false;
   if (text.ends_with('/')) {
     mention.flags |= Mention::folder;
     text.remove_suffix(1);

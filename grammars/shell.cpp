@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "engine/syntax.hpp"
 #include "support/text.hpp"

@@ -37,6 +37,7 @@ class Adapter final : public Extractor {
 
   // expressions.cpp
   ExprId visit(Node node) override;
+  ExprId visit_expression(Node node);
   Argument argument(Node node) override;
   ExprId identifier(Node node, Space space);
   ExprId attribute(Node node, Space space);

@@ -111,7 +111,13 @@ ExprId Adapter::visit(Node node) {
     case "yield"_id:
       if (const ExprId value = visit_children(node); !node.token("from"_id)) returns(collection("Generator", {value}));
       break;
+    default: return visit_expression(node);
+  }
+  return ExprId::unknown;
+}
 
+ExprId Adapter::visit_expression(Node node) {
+  switch (node.type()) {
     case "identifier"_id: return identifier(node, Space::value);
     case "attribute"_id: return attribute(node, Space::value);
     case "call"_id: return visit_call(node);

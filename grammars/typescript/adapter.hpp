@@ -57,6 +57,7 @@ class Adapter final : public Extractor {
 
   // expressions.cpp
   ExprId visit(Node node) override;
+  ExprId visit_expression(Node node);
   Argument argument(Node node) override;
   ExprId visit_call(Node node);
   /// `[kName]`, the name of the member in `x[kName]`; empty if the key is no constant.

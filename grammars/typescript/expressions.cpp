@@ -66,7 +66,13 @@ ExprId Adapter::visit(Node node) {
     }
     case "if_statement"_id: visit_if(node); break;
     case "return_statement"_id: returns(visit_children(node)); break;
+    default: return visit_expression(node);
+  }
+  return ExprId::unknown;
+}
 
+ExprId Adapter::visit_expression(Node node) {
+  switch (node.type()) {
     case "identifier"_id:
     case "shorthand_property_identifier"_id:
       return is_javascript_ && node.text() == "exports" && !local("exports") ? def(exports_) : read(node);
