@@ -41,7 +41,7 @@ std::vector<ShortKey> Catalog::finish() {
       trail_.insert(trail_.end(), memo.grounds, memo.grounds + memo.ground_count);
     }
   }
-  for (Memo* memo : provisional_) *memo = {};
+  for (Memo* memo : provisional_) *memo = Memo();
   provisional_.clear();
   return keys;
 }
