@@ -3,6 +3,7 @@
 #include "engine/flatten.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <tree_sitter/api.h>
 
 #include <../src/language.h>
@@ -102,4 +103,28 @@ uint32_t pmm_flatten(const TSTree* tree, const struct FlatSymbol* symbols, uint3
   }
   free(levels);
   return deepest;
+}
+
+size_t pmm_dense_size(const TSLanguage* grammar) {
+  return sizeof *grammar + sizeof(uint16_t) * grammar->state_count * grammar->symbol_count;
+}
+
+const TSLanguage* pmm_make_dense(const TSLanguage* grammar, void* memory) {
+  memset(memory, 0, pmm_dense_size(grammar));
+  // An older grammar's structure ends before the fields that version 15 added.
+  TSLanguage* dense = memcpy(memory, grammar, grammar->abi_version < 15 ? offsetof(TSLanguage, name) : sizeof *grammar);
+  uint16_t* table = (uint16_t*)(dense + 1);
+  const size_t width = grammar->symbol_count;
+  memcpy(table, grammar->parse_table, sizeof *table * width * grammar->large_state_count);
+  for (size_t state = grammar->large_state_count; state < grammar->state_count; ++state) {
+    const uint16_t* list =
+        &grammar->small_parse_table[grammar->small_parse_table_map[state - grammar->large_state_count]];
+    for (unsigned groups = *list++; groups > 0; --groups) {
+      const uint16_t action = *list++;
+      for (unsigned count = *list++; count > 0; --count) table[state * width + *list++] = action;
+    }
+  }
+  dense->parse_table = table;
+  dense->large_state_count = grammar->state_count;
+  return dense;
 }

@@ -1,14 +1,16 @@
-// Copies a tree-sitter tree into an array, in source order.
+// The two things that need the runtime's own structures: copying a tree into an array, and a faster parse table.
 #ifndef PMM_ENGINE_FLATTEN_H
 #define PMM_ENGINE_FLATTEN_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+struct TSLanguage;
 struct TSTree;
 
 struct FlatNode {
@@ -36,6 +38,11 @@ struct FlatSymbol {
 // Returns the tree's depth, or 0 if memory ran out.
 uint32_t pmm_flatten(const struct TSTree* tree, const struct FlatSymbol* symbols, uint32_t symbol_count,
                      const uint32_t* fields, struct FlatNode* nodes);
+
+// A copy of the grammar in which every parse state has a full row of actions. Most states have only a list, which the
+// parser searches at each step. It lives in `memory`, of `pmm_dense_size` bytes.
+size_t pmm_dense_size(const struct TSLanguage* grammar);
+const struct TSLanguage* pmm_make_dense(const struct TSLanguage* grammar, void* memory);
 
 #ifdef __cplusplus
 }

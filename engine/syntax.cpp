@@ -6,6 +6,7 @@
 #include <cstring>
 #include <ctime>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -97,6 +98,25 @@ const Vocabulary& vocabulary_of(const TSLanguage* grammar) {
   return vocabulary;
 }
 
+/// The same grammar, with a dense parse table once enough text has come to repay making one.
+const TSLanguage* fastest_form(const TSLanguage* grammar, std::size_t text_bytes) {
+  struct Form {
+    std::size_t parsed_bytes = 0;
+    std::unique_ptr<std::byte[]> memory;
+    const TSLanguage* dense = nullptr;
+  };
+  static std::mutex mutex;
+  static std::map<const TSLanguage*, Form> forms;
+  const std::lock_guard guard(mutex);
+  Form& form = forms[grammar];
+  const std::size_t table_bytes = pmm_dense_size(grammar);
+  if (form.dense == nullptr && (form.parsed_bytes += text_bytes) > table_bytes / 8) {
+    form.memory = std::make_unique_for_overwrite<std::byte[]>(table_bytes);
+    form.dense = pmm_make_dense(grammar, form.memory.get());
+  }
+  return form.dense != nullptr ? form.dense : grammar;
+}
+
 double thread_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -130,7 +150,7 @@ const TSTree* parse(const TSLanguage* grammar, std::string_view source) {
                                [](TSParseState* state) { return static_cast<Budget*>(state->payload)->is_spent(); }};
 
   TSParser* parser = ts_parser_new();
-  ts_parser_set_language(parser, grammar);
+  ts_parser_set_language(parser, fastest_form(grammar, source.size()));
   const TSTree* tree = ts_parser_parse_with_options(parser, nullptr, input, options);
   ts_parser_delete(parser);
   return tree;

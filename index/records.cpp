@@ -23,14 +23,48 @@ enum Series : char {
   kWatched = 'w'
 };
 
-/// The packed size, then the packed bytes as LZ4, which makes arrays of small numbers about half as large.
+enum class Direction { to_columns, to_rows };
+
+/// Rearranges each array of a record so that the first bytes of all its items come first, then their second, and so
+/// on. Most bytes differ little from one item to the next, and LZ4 then finds long runs.
+template <Direction kDirection>
+struct Transposer {
+  template <class... Fields>
+  void operator()(Fields&... fields) {
+    (transpose(fields), ...);
+  }
+
+  template <class T>
+  static void transpose(std::vector<T>& items) {
+    if constexpr (Plain<T>) {
+      std::vector<T> moved(items.size());
+      const auto* from = reinterpret_cast<const unsigned char*>(items.data());
+      auto* to = reinterpret_cast<unsigned char*>(moved.data());
+      for (std::size_t count = items.size(), item = 0; item < count; ++item)
+#pragma GCC unroll 48
+        for (std::size_t byte = 0; byte < sizeof(T); ++byte) {
+          const std::size_t in_row = item * sizeof(T) + byte;
+          const std::size_t in_column = byte * count + item;
+          kDirection == Direction::to_columns ? to[in_column] = from[in_row] : to[in_row] = from[in_column];
+        }
+      items = std::move(moved);
+    }
+  }
+  template <class T>
+  void transpose(T& value) {
+    if constexpr (requires { T::fields(value, *this); }) T::fields(value, *this);
+  }
+};
+
+/// The packed size, then the packed columns as LZ4.
 template <class T>
-std::string compress(const T& value) {
+std::string compress(T value) {
+  Transposer<Direction::to_columns>()(value);
   const std::string packed = pack(value);
   const int size = static_cast<int>(packed.size());
-  const auto buffer = std::make_unique_for_overwrite<char[]>(LZ4_compressBound(size));
-  return pack(size).append(buffer.get(),
-                           LZ4_compress_default(packed.data(), buffer.get(), size, LZ4_compressBound(size)));
+  const int limit = LZ4_compressBound(size);
+  const auto buffer = std::make_unique_for_overwrite<char[]>(limit);
+  return pack(size).append(buffer.get(), LZ4_compress_default(packed.data(), buffer.get(), size, limit));
 }
 
 template <class T>
@@ -40,7 +74,9 @@ T decompress(std::string_view record) {
   const auto packed = std::make_unique_for_overwrite<char[]>(size);
   if (LZ4_decompress_safe(record.data(), packed.get(), static_cast<int>(record.size()), size) != size)
     throw Damaged("a record of the index does not decompress");
-  return unpack<T>({packed.get(), static_cast<std::size_t>(size)});
+  auto value = unpack<T>({packed.get(), static_cast<std::size_t>(size)});
+  Transposer<Direction::to_rows>()(value);
+  return value;
 }
 
 std::vector<Usage> usages_of(FileId id, std::span<const Edge> edges) {
@@ -120,9 +156,9 @@ Outline Records::outline(FileId id) const {
 std::string_view Records::names(FileId id) const { return get(kNames, id); }
 
 void Records::save(FileId id, Extraction extraction) {
-  store_.put(record_key(kFacts, id), compress(extraction.facts));
+  store_.put(record_key(kFacts, id), compress(std::move(extraction.facts)));
   store_.put(record_key(kNames, id), std::exchange(extraction.outline.names, {}));
-  store_.put(record_key(kOutline, id), compress(extraction.outline));
+  store_.put(record_key(kOutline, id), compress(std::move(extraction.outline)));
 }
 
 std::vector<Edge> Records::edges(FileId id) const { return decompress<std::vector<Edge>>(get(kEdges, id)); }

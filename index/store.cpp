@@ -131,7 +131,8 @@ struct Store::State {
       return code == MDB_NOTFOUND ? 0 : code;
     }
     MDB_val value{record->size() + sizeof(Hash), nullptr};
-    const int code = mdb_put(transaction, table, &name, &value, MDB_RESERVE);
+    // Into an empty table the records come in order, and appending fills each page.
+    const int code = mdb_put(transaction, table, &name, &value, MDB_RESERVE | (cleared ? MDB_APPEND : 0));
     if (code == 0) {
       const Hash sum = checksum(key, *record);
       std::memcpy(value.mv_data, record->data(), record->size());
@@ -146,7 +147,7 @@ struct Store::State {
     int code = begin(0, transaction);
     if (code != 0) return code;
     if (cleared) code = mdb_drop(transaction, table, 0);
-    if (cleared && code == 0) code = write(transaction, kBuildKey, pmm_build_id);
+    if (cleared) writes.insert_or_assign(std::string(kBuildKey), pmm_build_id);
     for (auto next = writes.begin(); code == 0 && next != writes.end(); ++next)
       code = write(transaction, next->first, next->second);
     if (code == 0) return mdb_txn_commit(transaction);
