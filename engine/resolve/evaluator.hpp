@@ -128,6 +128,8 @@ class Evaluator {
 
   // overloads.cpp
   std::optional<Positions> match(Unit& unit, const Value* function, Ref target, std::span<const ExprId> arguments);
+  int call_cost(Unit& unit, const Value* function, const Member& candidate, std::span<const ExprId> arguments,
+                const Positions& positions);
   int cost(const Language& language, const Value* argument, const Value* parameter, bool may_construct);
   /// Unset if the extension does not apply to the object.
   std::optional<int> receiver_cost(const Language& language, const Value* object, Ref extension);

@@ -87,6 +87,42 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
   return positions;
 }
 
+int Evaluator::call_cost(Unit& unit, const Value* function, const Member& candidate, std::span<const ExprId> arguments,
+                         const Positions& positions) {
+  const Language& language = *unit.language;
+  int total = candidate.ref->is(Def::variadic) ? kVariadic : 0;
+  if (function->is_extended && candidate.ref->is(Def::has_receiver))
+    total += kExtension + receiver_cost(language, function->receiver, candidate.ref).value_or(0);
+  if (const std::size_t stated = function->arguments.size();
+      language.strict_generics && stated != candidate.ref.facts()[candidate.ref->generics].size())
+    total += stated == 0 ? 1 : kMismatch;
+  // Where a type and its instances may have members of one name, each means its own.
+  if (language.strict_labels && function->receiver != nullptr && function->receiver->is_object() &&
+      candidate.ref->is(Def::is_static) != (function->receiver->sort == Sort::type))
+    ++total;
+  std::optional<Bindings> bindings;
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const Value* wanted = parameter_type(candidate.ref, positions[at]);
+    if (wanted->is_generic && !bindings) bindings = bindings_for(candidate, function->receiver);
+    if (wanted->is_generic) wanted = substitute(wanted, *bindings);
+    const Value* given = evaluate(unit, arguments[at]);
+    // An array can stand for all the variadic arguments.
+    const bool is_all = candidate.ref->is(Def::variadic) && at + 1 == arguments.size() &&
+                        arguments.size() == candidate.ref.facts()[candidate.ref->parameters].size();
+    if (is_all && language.arrays && given->pointers > wanted->pointers) {
+      wanted = pointer_to(wanted, 1);
+      total -= kVariadic;
+    } else if (is_all && given->arguments.size() == 1 && given->type_name() == hash_of(kArray)) {
+      given = given->arguments[0];
+      total -= kVariadic;
+    }
+    const int price = cost(language, given, wanted, language.converting_constructors);
+    const bool is_deduced = wanted->is_type_parameter() && price <= kGeneric;
+    total += !language.templates || price == 0 ? price : is_deduced ? (wanted->pointers > 0 ? 1 : 2) : price + 2;
+  }
+  return total;
+}
+
 Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const ExprId> arguments) {
   const Members all = function->overloads;
   const Language& language = *unit.language;
@@ -112,36 +148,7 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
   std::vector<Member> best;
   int lowest = INT32_MAX;
   for (const auto& [candidate, positions] : viable) {
-    int total = candidate.ref->is(Def::variadic) ? kVariadic : 0;
-    if (function->is_extended && candidate.ref->is(Def::has_receiver))
-      total += kExtension + receiver_cost(language, function->receiver, candidate.ref).value_or(0);
-    if (const std::size_t stated = function->arguments.size();
-        language.strict_generics && stated != candidate.ref.facts()[candidate.ref->generics].size())
-      total += stated == 0 ? 1 : kMismatch;
-    // Where a type and its instances may have members of one name, each means its own.
-    if (language.strict_labels && function->receiver != nullptr && function->receiver->is_object() &&
-        candidate.ref->is(Def::is_static) != (function->receiver->sort == Sort::type))
-      ++total;
-    std::optional<Bindings> bindings;
-    for (std::size_t at = 0; at < arguments.size(); ++at) {
-      const Value* wanted = parameter_type(candidate.ref, positions[at]);
-      if (wanted->is_generic && !bindings) bindings = bindings_for(candidate, function->receiver);
-      if (wanted->is_generic) wanted = substitute(wanted, *bindings);
-      const Value* given = evaluate(unit, arguments[at]);
-      // An array can stand for all the variadic arguments.
-      const bool is_all = candidate.ref->is(Def::variadic) && at + 1 == arguments.size() &&
-                          arguments.size() == candidate.ref.facts()[candidate.ref->parameters].size();
-      if (is_all && language.arrays && given->pointers > wanted->pointers) {
-        wanted = pointer_to(wanted, 1);
-        total -= kVariadic;
-      } else if (is_all && given->arguments.size() == 1 && given->type_name() == hash_of(kArray)) {
-        given = given->arguments[0];
-        total -= kVariadic;
-      }
-      const int price = cost(language, given, wanted, language.converting_constructors);
-      const bool is_deduced = wanted->is_type_parameter() && price <= kGeneric;
-      total += !language.templates || price == 0 ? price : is_deduced ? (wanted->pointers > 0 ? 1 : 2) : price + 2;
-    }
+    const int total = call_cost(unit, function, candidate, arguments, positions);
     if (total < lowest) best.clear();
     if (total <= lowest) best.push_back(candidate);
     lowest = std::min(lowest, total);
