@@ -197,6 +197,12 @@ Choice Evaluator::break_tie(Unit& unit, const Value* function, std::span<const E
   if (tied[0].owner != nullptr && first.facts()[first->scope].kind != Kind::extension)
     std::erase_if(
         tied, [&](const Member& other) { return other.ref.unit != first.unit || other.ref->scope != first->scope; });
+  // A type's own method wins over one that it has for an interface's sake.
+  const auto is_for_interface = [](const Member& one) {
+    const Def& holder = one.ref.facts()[one.ref->scope];
+    return holder.kind == Kind::extension && holder.bases != ListId::empty;
+  };
+  if (!is_for_interface(tied[0])) std::erase_if(tied, is_for_interface);
   return {nearest(unit, tied)};
 }
 

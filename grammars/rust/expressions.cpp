@@ -46,9 +46,13 @@ ExprId Adapter::visit(Node node) {
     case "unsafe_block"_id:
     case "async_block"_id:
     case "else_clause"_id:
-    case "unary_expression"_id:
     case "reference_expression"_id:
     case "parenthesized_expression"_id: return visit_children(node);
+    case "unary_expression"_id: {
+      // One star may only undo a reference. A second goes through a smart pointer.
+      const ExprId operand = visit(node.first());
+      return node.text().starts_with("**") ? unwrap(operand, "deref") : operand;
+    }
     case "if_expression"_id: {
       const ExprId otherwise = visit(node["alternative"_id]);
       const Scope inside = block();
@@ -119,7 +123,8 @@ ExprId Adapter::visit(Node node) {
                  : instance(apply(builtin("Slice"), {items.empty() ? ExprId::unknown : items[0]}));
     }
     case "string_literal"_id:
-    case "raw_string_literal"_id: return literal("str");
+    case "raw_string_literal"_id:
+      return node.text().starts_with('b') ? instance(apply(builtin("Slice"), {builtin("u8")})) : literal("str");
     case "boolean_literal"_id: return literal("bool");
     case "integer_literal"_id:
     case "label"_id: break;

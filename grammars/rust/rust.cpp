@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "grammars/languages.hpp"
 #include "grammars/rust/adapter.hpp"
 #include "grammars/rust/modules.hpp"
@@ -14,6 +16,17 @@ std::vector<Node> attributes_of(Node item) {
   for (Node before = item.previous(); before.is("attribute_item"_id) || before.is_comment(); before = before.previous())
     if (!before.is_comment()) attributes.push_back(before.first());
   return attributes;
+}
+
+/// Whether a `cfg` leaves the item out of a build for Linux with all features.
+bool is_unlikely(const std::vector<Node>& attributes) {
+  return std::any_of(attributes.begin(), attributes.end(), [](Node attribute) {
+    const std::string_view condition = attribute.first().text() == "cfg" ? attribute["arguments"_id].text() : "";
+    const bool is_usual =
+        contains(condition, "unix") || contains(condition, "linux") ||
+        !(contains(condition, "windows") || contains(condition, "target_os") || contains(condition, "wasm"));
+    return !condition.empty() && is_usual == condition.starts_with("(not(");
+  });
 }
 
 }  // namespace
@@ -72,6 +85,7 @@ Definition Adapter::item(Kind kind, Node node) {
           .name = node["name"_id],
           .body = node["body"_id],
           .lead = attributes.empty() ? Node() : attributes.back(),
+          .flags = is_unlikely(attributes) ? unsigned{Def::unlikely} : 0U,
           .marks = is_private ? unsigned{Symbol::hidden} : 0U};
 }
 
@@ -82,7 +96,7 @@ void Adapter::declare_module(Node node) {
     for (const Node attribute : attributes_of(node))
       if (attribute.first().text() == "path") specifier = "path " + std::string(unquoted(attribute["value"_id]));
     depend(module(specifier), node, text);
-    define({.kind = Kind::import, .text = text}, {}, module(specifier));
+    define({.kind = Kind::import, .text = text, .flags = item(Kind::import, node).flags}, {}, module(specifier));
     return;
   }
   modules_.push_back(define(item(Kind::module, node)));
@@ -169,7 +183,7 @@ void Adapter::declare_trait(Node node) {
   // An associated type is one more parameter of the trait, which a member stands for.
   for (const Node part : node["body"_id]) {
     if (!part.is("associated_type"_id)) continue;
-    const DefId parameter = type_parameter(part["name"_id].text());
+    const DefId parameter = type_parameter("Self::" + std::string(part["name"_id].text()));
     add_bounds(parameter, part["bounds"_id]);
     define(item(Kind::alias, part), def(parameter), {});
   }
@@ -210,10 +224,10 @@ void Adapter::declare_function(Node node) {
   const Node receiver = node["parameters"_id].first();
   const bool takes_self = receiver.is("self_parameter"_id) || receiver["pattern"_id].text().ends_with("self");
   Definition definition = item(is_member ? Kind::method : Kind::function, node);
-  definition.flags = (takes_self  ? Def::takes_self
-                      : is_member ? Def::is_static
-                                  : 0) |
-                     (definition.body ? 0 : Def::declaration);
+  definition.flags |= (takes_self  ? Def::takes_self
+                       : is_member ? Def::is_static
+                                   : 0) |
+                      (definition.body ? 0 : Def::declaration);
   if (!is_member && scope() == DefId::file && definition.name.text() == "main") definition.marks |= Symbol::entry;
   for (const Node attribute : attributes_of(node)) {
     if (is_one_of(last_name(attribute.first()).text(), {"test", "rstest", "test_case", "quickcheck"}))
@@ -239,7 +253,7 @@ void Adapter::declare_function(Node node) {
 
 void Adapter::declare_value(Node node) {
   Definition definition = item(node.is("const_item"_id) ? Kind::constant : Kind::variable, node);
-  definition.flags = Def::is_static;
+  definition.flags |= Def::is_static;
   const DefId id = define(definition);
   const Scope inside = enter(id);
   const ExprId declared = type(node["type"_id]);

@@ -21,6 +21,9 @@ ExprId Adapter::path_start(Node node, Space space) {
   if (text == "self") return def(modules_.back());
   if (text == "super") return modules_.size() > 1 ? def(modules_[modules_.size() - 2]) : module("super");
   if (is_one_of(text, {"std", "core", "alloc"})) return package("");
+  if (space == Space::type && is_one_of(text, {"u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64",
+                                               "i128", "isize", "f32", "f64", "bool"}))
+    return builtin(text);
   const ExprId in_scope = nonlocal(text, space);
   const bool may_be_crate = node.is("identifier"_id) && space == Space::type && text >= "a";
   return may_be_crate ? fallback(in_scope, module("extern " + std::string(text))) : in_scope;

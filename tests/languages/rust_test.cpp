@@ -46,6 +46,20 @@ impl Item { pub fn new() {} }
               "src/a.rs:2 run -> src/b.rs:2 new");
 }
 
+TEST_CASE("Rust: own methods win over a trait's, and the usual configuration over the others", "[core]") {
+  check_edges(R"rs(
+--- src/lib.rs
+trait Key { fn as_str(&self) -> &str; }
+impl Key for String { fn as_str(&self) -> &str { "" } }
+#[cfg(not(feature = "fast"))]
+fn pick() {}
+#[cfg(feature = "fast")]
+fn pick() {}
+fn run(name: String) { name.as_str(); pick(); }
+)rs",
+              "src/lib.rs:7 run -> src/lib.rs:6 pick");
+}
+
 TEST_CASE("Rust: smart pointers, results, patterns, closures, traits and macro arguments", "[core]") {
   check_edges(R"(
 --- src/lib.rs
