@@ -67,9 +67,10 @@ class BlockList {
     if (is_one_of(trim(language), {"", "md", "mdx", "markdown", "text", "txt"})) return std::nullopt;
     const std::span<const std::string_view> inside = std::span(lines_).subspan(block.line, block.end_line - block.line);
     const auto opens = [](std::string_view line) { return line.starts_with("```") && !trim(line).ends_with('`'); };
-    const auto heading = std::adjacent_find(inside.begin(), inside.end(), [](std::string_view above, std::string_view line) {
-      return trim(above).empty() && (line.starts_with("## ") || line.starts_with("### "));
-    });
+    const auto heading =
+        std::adjacent_find(inside.begin(), inside.end(), [](std::string_view above, std::string_view line) {
+          return trim(above).empty() && (line.starts_with("## ") || line.starts_with("### "));
+        });
     if (heading == inside.end()) return std::nullopt;
     const bool closed = contains(inside.back(), "```") || contains(inside.back(), "~~~");
     if (closed && std::none_of(heading, inside.end(), opens)) return std::nullopt;

@@ -76,8 +76,10 @@ bool speaks_of_change(std::string_view text) {
 /// "…, not `x`", "such as `x`": words that cast doubt only on what follows them closely.
 bool is_hedged(std::string_view before) {
   static const Wording wording(
-      std::string("(\\b(instead of|rather than|never|avoid|don't|not|no|e\\.g\\.|example|such as|like)\\b|禁止|不要|例如)"
-                  "[^`.;]{0,30}") + kListed + "`*$");
+      std::string(
+          "(\\b(instead of|rather than|never|avoid|don't|not|no|e\\.g\\.|example|such as|like)\\b|禁止|不要|例如)"
+          "[^`.;]{0,30}") +
+      kListed + "`*$");
   return wording.is_in(before);
 }
 

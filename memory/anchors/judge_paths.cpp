@@ -27,7 +27,8 @@ Claim claim_of(const Mention& mention, bool exact) {
   if (mention.setting != Setting::code && (!is_file || (starts_capital(path) && path.ends_with(".js"))))
     return Claim::none;
   // Programs make these as they run, whether or not one was ever committed.
-  if (is_one_of(path, {"build", "cache", "coverage", "data", "dist", "logs", "out", "output", "target", "temp", "tmp", "uploads"}))
+  if (is_one_of(path, {"build", "cache", "coverage", "data", "dist", "logs", "out", "output", "target", "temp", "tmp",
+                       "uploads"}))
     return Claim::none;
   if (!is_file) return exact ? Claim::likely : Claim::faint;
   return !language_of(path).empty() || (exact && path.ends_with(".md")) ? Claim::firm : Claim::likely;

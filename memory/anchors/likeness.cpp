@@ -38,7 +38,8 @@ Sketch Sketch::of_lines(std::string_view text) {
 
 Sketch Sketch::of_words(std::string_view text) {
   std::string words = lower(text);
-  std::ranges::replace_if(words, [](char byte) { return !is_name_byte(byte); }, ' ');
+  std::ranges::replace_if(
+      words, [](char byte) { return !is_name_byte(byte); }, ' ');
   std::unordered_set<Hash> distinct;
   for (const std::string_view word : split(words, ' '))
     if (word.size() > 3) distinct.insert(hash_of(word));
@@ -48,7 +49,9 @@ Sketch Sketch::of_words(std::string_view text) {
 Sketch Sketch::of_name(std::string_view path) {
   std::string words;
   for (const char byte : name_of(path).substr(0, name_of(path).size() - extension_of(path).size()))
-    words += byte == '_' || byte == '-' || byte == '.' ? " " : starts_capital({&byte, 1}) ? std::string{' ', byte} : std::string{byte};
+    words += byte == '_' || byte == '-' || byte == '.' ? " "
+             : starts_capital({&byte, 1})              ? std::string{' ', byte}
+                                                       : std::string{byte};
   words = lower(words);
   std::vector<Hash> pieces;
   for (const std::string_view word : split(words, ' ')) pieces.push_back(hash_of(word));
@@ -143,7 +146,8 @@ std::string sample_of_changes(std::string_view before, std::string_view after) {
     for (const std::string_view line : lines_of(other)) ++shared[trim(line)];
     std::size_t count = 0;
     for (const std::string_view line : lines_of(text))
-      if (--shared[trim(line)] < 0 && !is_one_of(trim(line).substr(0, 2), {"", "//", "# ", "* ", "/*", "*/"}) && ++count <= kLines)
+      if (--shared[trim(line)] < 0 && !is_one_of(trim(line).substr(0, 2), {"", "//", "# ", "* ", "/*", "*/"}) &&
+          ++count <= kLines)
         sample += fmt::format("{} {}\n", mark, one_line(line, 120));
     if (count > kLines) sample += fmt::format("{} … {} more\n", mark, count - kLines);
   };

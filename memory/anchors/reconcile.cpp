@@ -90,7 +90,9 @@ Anchor Verdict::anchor() const {
     anchor.status = same_name ? Status::moved : Status::renamed;
     // The successor is spelled with no more owners than the note gave, where that is enough.
     const bool is_short = !contains(mention->symbol, ".") && fate->unique_name;
-    anchor.now = fate->symbol.empty() ? fate->file : fmt::format("{}#{}", fate->file, is_short ? last_part(fate->symbol) : fate->symbol);
+    anchor.now = fate->symbol.empty()
+                     ? fate->file
+                     : fmt::format("{}#{}", fate->file, is_short ? last_part(fate->symbol) : fate->symbol);
   }
   return anchor;
 }

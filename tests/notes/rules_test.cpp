@@ -190,7 +190,8 @@ TEST_CASE("refresh lists what happened since the model was verified", "[notes]")
   repo.remove("shop/pay.py");
   repo.remove(".git/hooks");
   repo.commit();
-  repo.write_all("--- requirements.txt\nflask==3\n--- app.py\n\n# HACK: old\n@app.post('/new')\ndef new(): pass  # WORKAROUND for "
+  repo.write_all(
+      "--- requirements.txt\nflask==3\n--- app.py\n\n# HACK: old\n@app.post('/new')\ndef new(): pass  # WORKAROUND for "
       "the proxy\n");
 
   const Json result = repo.json({"refresh"});

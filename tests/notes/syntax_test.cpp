@@ -66,7 +66,8 @@ TEST_CASE("wording tells a name that is meant to be absent", "[notes]") {
 }
 
 TEST_CASE("a fence that was left open does not hide the rest of a note", "[notes]") {
-  CHECK(readings("```sh\nmake `a/b.c`\n\n## Files\n`a/c.c`\n```sh\n`a/d.c`\n```\n`a/e.c`") == Words{"a/c.c|", "a/e.c|"});
+  CHECK(readings("```sh\nmake `a/b.c`\n\n## Files\n`a/c.c`\n```sh\n`a/d.c`\n```\n`a/e.c`") ==
+        Words{"a/c.c|", "a/e.c|"});
   CHECK(readings("```sh\nmake\n\n## A comment\n`a/c.c`\n```").empty());
 }
 
