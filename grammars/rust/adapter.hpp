@@ -36,6 +36,7 @@ class Adapter final : public Extractor {
 
   // expressions.cpp
   ExprId visit(Node node) override;
+  ExprId visit_operand(Node node);
   Argument argument(Node node) override;
   ExprId visit_call(Node node);
   ExprId visit_struct(Node node);

@@ -70,7 +70,13 @@ ExprId Adapter::visit(Node node) {
       }
       return either(values);
     }
+    default: return visit_item(node) ? ExprId::unknown : visit_operand(node);
+  }
+  return ExprId::unknown;
+}
 
+ExprId Adapter::visit_operand(Node node) {
+  switch (node.type()) {
     case "self"_id:
     case "identifier"_id: return node.text() == "Self" ? self() : read(node);
     case "scoped_identifier"_id:
@@ -128,8 +134,7 @@ ExprId Adapter::visit(Node node) {
     case "boolean_literal"_id: return literal("bool");
     case "integer_literal"_id:
     case "label"_id: break;
-    default:
-      if (!visit_item(node)) visit_children(node);
+    default: visit_children(node);
   }
   return ExprId::unknown;
 }
