@@ -2,6 +2,7 @@
 
 #include <tree_sitter/api.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <ctime>
@@ -16,6 +17,9 @@
 namespace pmm {
 namespace {
 
+// A tree takes some tens of bytes for each byte of real code. Error recovery on other text can take thousands.
+constexpr std::size_t kBaseTreeBytes = 64 << 20;
+constexpr std::size_t kTreeBytesPerByte = 256;
 constexpr std::size_t kMaxTreeBytes = 768 << 20;
 // Processor time, so that a busy machine skips nothing. Real code parses in a tenth of a microsecond a byte.
 constexpr double kBaseSeconds = 3;
@@ -123,8 +127,13 @@ double thread_seconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
+std::size_t tree_bytes_for(std::string_view source) {
+  return std::min(kBaseTreeBytes + kTreeBytesPerByte * source.size(), kMaxTreeBytes);
+}
+
 struct Budget {
   double seconds = 0;
+  std::size_t bytes = 0;
   double start = 0;
   unsigned calls = 0;
 
@@ -132,7 +141,7 @@ struct Budget {
     // Reading this clock is a system call, and most files are parsed before the first reading.
     if (++calls % 64 != 0) return false;
     if (start == 0) start = thread_seconds();
-    return heap->size() > kMaxTreeBytes || thread_seconds() - start > seconds;
+    return heap->size() > bytes || thread_seconds() - start > seconds;
   }
 };
 
@@ -145,7 +154,7 @@ const TSTree* parse(const TSLanguage* grammar, std::string_view source) {
                             return *size == 0 ? "" : text.data() + offset;
                           },
                       .encoding = TSInputEncodingUTF8};
-  Budget budget{kBaseSeconds + kSecondsPerByte * static_cast<double>(source.size())};
+  Budget budget{kBaseSeconds + kSecondsPerByte * static_cast<double>(source.size()), tree_bytes_for(source)};
   const TSParseOptions options{&budget,
                                [](TSParseState* state) { return static_cast<Budget*>(state->payload)->is_spent(); }};
 
@@ -207,7 +216,7 @@ Syntax::Syntax(const TSLanguage* grammar, std::string_view source) : source_(sou
     outcome_ = depth_ == 0 ? Outcome::too_large : depth_ > kMaxSyntaxDepth ? Outcome::too_deep : Outcome::parsed;
     if (outcome_ == Outcome::parsed) size_ = nodes_[0].size;
   } else {
-    outcome_ = heap->size() > kMaxTreeBytes ? Outcome::too_large : Outcome::too_slow;
+    outcome_ = heap->size() > tree_bytes_for(source) ? Outcome::too_large : Outcome::too_slow;
   }
   heap->reset();
 }
