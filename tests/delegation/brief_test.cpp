@@ -34,6 +34,7 @@ TEST_CASE("a brief tells what a change can break and what is known of it", "[del
   const Json brief = shop.ok({"brief", "shop/cart.py"});
   CHECK(brief.at("tests") == Json::array({"tests/test_pay.py"}));
   CHECK(brief.at("targets").size() == 4);
+  CHECK(shop.ok({"brief", "shop/cart.py", "Cart.total", "total"}).at("targets").size() == 4);
   CHECK_HAS(shop.refused({"brief", "Cart.totl"}), "total?");
   CHECK(shop.pmm({"brief"}).status == 2);
 }

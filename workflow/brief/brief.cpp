@@ -1,5 +1,6 @@
 #include "workflow/brief/brief.hpp"
 
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <set>
@@ -36,6 +37,9 @@ std::vector<SymbolId> definitions_of(const Graph& graph, const Targets& targets)
     if (const std::optional<FileId> file = graph.find_file(path))
       add_inside(*file, graph.outline(*file).symbols.front());
   definitions.insert(definitions.end(), members.begin(), members.end());
+  // Two targets can name one symbol, or one can hold the other.
+  std::set<SymbolId> seen;
+  std::erase_if(definitions, [&](SymbolId id) { return !seen.insert(id).second; });
   return definitions;
 }
 
