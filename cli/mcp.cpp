@@ -1,6 +1,7 @@
 #include "cli/mcp.hpp"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>

@@ -1,5 +1,7 @@
 #include "support/json_text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <optional>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #include "workflow/audit.hpp"
 
+#include <fmt/ranges.h>
+
 #include "support/clock.hpp"
 #include "support/text.hpp"
 #include "workflow/session/log.hpp"

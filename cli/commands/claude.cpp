@@ -1,4 +1,5 @@
 // The commands that connect pmm to Claude Code.
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "cli/commands/session.hpp"

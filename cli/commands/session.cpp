@@ -1,5 +1,7 @@
 #include "cli/commands/session.hpp"
 
+#include <fmt/ranges.h>
+
 #include "cli/context_view.hpp"
 #include "cli/page.hpp"
 #include "support/clock.hpp"

@@ -1,5 +1,7 @@
 #include "cli/delegation/brief_view.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
 #include <set>
 

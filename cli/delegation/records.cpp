@@ -1,4 +1,6 @@
 // `pmm runbook` and `pmm audit`.
+#include <fmt/ranges.h>
+
 #include "cli/delegation/answers.hpp"
 #include "cli/page.hpp"
 #include "support/text.hpp"

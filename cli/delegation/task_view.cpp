@@ -1,5 +1,7 @@
 #include "cli/delegation/task_view.hpp"
 
+#include <fmt/ranges.h>
+
 #include "support/json_input.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,7 @@
 // `pmm brief` and `pmm task`.
 
+#include <fmt/ranges.h>
+
 #include <memory>
 
 #include "cli/delegation/answers.hpp"

@@ -1,4 +1,6 @@
 // The `[architecture]` table of `.pmm.toml`, checked on the graph's resolved edges.
+#include <fmt/ranges.h>
+
 #include <deque>
 #include <map>
 

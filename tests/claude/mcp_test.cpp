@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "claude/session.hpp"
 #include "workflow/setup/install.hpp"
 

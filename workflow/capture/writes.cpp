@@ -1,5 +1,6 @@
 #include "workflow/capture/writes.hpp"
 
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <set>

@@ -1,5 +1,6 @@
 #include "workflow/guard/dangers.hpp"
 
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <re2/re2.h>
 

@@ -1,5 +1,7 @@
 #include "workflow/session/transcript.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cstring>
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "workflow/setup/install.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
 #include <set>
 

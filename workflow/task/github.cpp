@@ -1,5 +1,7 @@
 #include "workflow/task/github.hpp"
 
+#include <fmt/ranges.h>
+
 #include "support/hash.hpp"
 #include "support/json_input.hpp"
 #include "support/process.hpp"

@@ -1,5 +1,7 @@
 #include "workflow/task/merge.hpp"
 
+#include <fmt/ranges.h>
+
 #include "support/process.hpp"
 #include "support/text.hpp"
 #include "workflow/gate/checks.hpp"

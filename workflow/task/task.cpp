@@ -1,5 +1,7 @@
 #include "workflow/task/task.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <span>

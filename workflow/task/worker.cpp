@@ -1,5 +1,6 @@
 #include "workflow/task/worker.hpp"
 
+#include <fmt/ranges.h>
 #include <sys/wait.h>
 
 #include <set>

@@ -1,5 +1,7 @@
 #include "workflow/task/worktree.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <set>
