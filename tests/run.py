@@ -15,6 +15,8 @@ from pathlib import Path
 
 TIME_LIMIT = 600
 WORTH_MENTIONING = 10
+# Tests kill pmm at random times. The leak checker's tracer then says that it lost its subject, which is no finding.
+KILLED_DURING_LEAK_CHECK = re.compile(r"==\d+==(Unable to get registers from|Could not attach to) thread .*\n")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def passes(case: Case) -> bool:
         output.seek(0)
         printed = output.read()
         findings = "".join(report.read_text(errors="replace") for report in Path(reports).iterdir())
+    findings = KILLED_DURING_LEAK_CHECK.sub("", findings)
 
     seconds = time.monotonic() - start
     passed = status == 0 and not findings and "All tests passed" in printed
