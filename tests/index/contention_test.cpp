@@ -1,7 +1,12 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <future>
 #include <random>
 
 #include "harness/repo.hpp"
+#include "index/store.hpp"
 
 namespace pmm::test {
 namespace {
@@ -64,6 +69,27 @@ TEST_CASE("Sixteen processes get right answers while files change", "[core][conc
   }
   const bool same = repo.pmm({"export"}).out == repo.pmm({"export", "--no-cache"}).out;
   CHECK(same);
+}
+
+TEST_CASE("Readers that are killed while they hold a slot block nobody", "[core]") {
+  const Repo repo;
+  fill(repo);
+  repo.json({"index"});
+  const fs::path path = repo.root() / ".git/pmm/graph.mdb";
+  // LMDB clears its 126 slots when nobody has the file open, so one reader stays.
+  const Store survivor(path);
+  for (int reader = 0; reader < 130; ++reader) {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      const Store doomed(path);
+      ::kill(::getpid(), SIGKILL);
+    }
+    REQUIRE(::waitpid(child, nullptr, 0) == child);
+  }
+  write_caller(repo, kFiles, 0);
+  CHECK(repo.json({"index"})["parsed"] == 1);
+  CHECK(repo.json({"index"})["parsed"] == 0);
+  CHECK(repo.json({"callers", "total"})["total"] == kFiles + 1);
 }
 
 TEST_CASE("A full disk costs only the saving", "[core]") {
