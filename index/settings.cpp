@@ -1,7 +1,7 @@
 #include "index/settings.hpp"
 
 #include "support/error.hpp"
-#include "support/text.hpp"
+#include "support/json_input.hpp"
 #include "support/toml.hpp"
 
 namespace pmm {
@@ -17,16 +17,7 @@ Settings::Settings(std::string_view toml) {
   if (!toml.empty()) values_ = parse_toml(toml, kSettingsFile);
 }
 
-const Json& Settings::at(std::string_view key) const {
-  static const Json absent;
-  const Json* value = &values_;
-  for (const std::string_view part : split(key, '.')) {
-    const auto found = value->find(std::string(part));
-    if (found == value->end()) return absent;
-    value = &*found;
-  }
-  return *value;
-}
+const Json& Settings::at(std::string_view key) const { return value_at(values_, key); }
 
 bool Settings::flag(std::string_view key, bool fallback) const {
   const Json& value = at(key);
