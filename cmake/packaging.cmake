@@ -30,8 +30,9 @@ foreach(package libabsl-dev libcli11-dev libcmark-dev libfmt-dev liblmdb-dev lib
 endforeach()
 
 set(CPACK_GENERATOR TGZ)
-find_program(PMM_SHLIBDEPS dpkg-shlibdeps)
-if(PMM_SHLIBDEPS)
+# The other tools that make a .deb may be installed only after this has run.
+find_program(PMM_DPKG dpkg)
+if(PMM_DPKG)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 string(TOLOWER "pmm-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
