@@ -6,7 +6,6 @@ elsewhere, and unjudged when the truth has no such site. Recall counts the sites
 
 import csv
 import gzip
-import json
 import os
 import random
 import re
@@ -15,9 +14,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from corpus import Corpus
+from programs import Row, exported
 
 ORACLES = Path(__file__).with_name("oracles")
 TYPESCRIPT = (["node", f"{ORACLES}/typescript.mjs"], ["typescript@5.6.3", "@types/node@20.16.10"])
@@ -33,8 +32,6 @@ ORACLE_OF: dict[str, tuple[list[str], list[str]]] = {
     "cpp": CLANG,
     "rust": (["python3", f"{ORACLES}/rust.py"], []),
 }
-
-Edge = dict[str, Any]
 
 
 @dataclass
@@ -76,7 +73,7 @@ def source_lines(path: Path) -> list[str]:
     return path.read_text(errors="replace").split("\n")
 
 
-def binds(edge: Edge, site: Site, folder: Path) -> bool:
+def binds(edge: Row, site: Site, folder: Path) -> bool:
     if (edge["to_file"], edge["to_line"]) not in site.targets:
         return False
     # One line can define several things, so the name has to agree too.
@@ -93,8 +90,7 @@ def score(pmm: Path, folder: Path, truth: Path, show: int) -> None:
             by_line[site.file, line].append(site)
 
     right, unjudged, wrong = 0, 0, []
-    exported = subprocess.check_output([pmm, "--root", folder, "--no-cache", "export"]).splitlines()
-    for edge in map(json.loads, dict.fromkeys(exported)):
+    for edge in exported(pmm, folder):
         if edge["type"] != "edge" or edge["kind"] != "call":
             continue
         near = by_line.get((edge["file"], edge["line"]), [])

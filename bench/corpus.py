@@ -1,4 +1,4 @@
-"""Real code bases, unpacked from package registries into git repositories."""
+"""Real code bases, from package registries and GitHub, as git repositories."""
 
 import csv
 import shutil
@@ -14,7 +14,7 @@ class Corpus:
 
     name: str
     language: str
-    source: str  # npm:PACKAGE@VERSION or deb:PACKAGE[=VERSION]
+    source: str  # npm:PACKAGE@VERSION, deb:PACKAGE[=VERSION] or github:OWNER/NAME@COMMIT
     # The part to keep. It may pass through an archive, as in x.tar.xz!x/lib. What follows "./" stays a subfolder.
     folder: str
     symbol: str  # What the speed benchmark asks about.
@@ -35,6 +35,12 @@ class Corpus:
 
         registry, package = self.source.split(":", 1)
         tree, kept = work / "tree", work / "kept"
+        if registry == "github":
+            repository, commit = package.split("@")
+            run("git", "clone", "-q", f"https://github.com/{repository}", kept)
+            run("git", "-C", kept, "checkout", "-q", commit)
+            return kept
+
         tree.mkdir()
         if registry == "npm":
             run("npm", "pack", "--silent", "--ignore-scripts", package)
@@ -50,17 +56,8 @@ class Corpus:
         destination.parent.mkdir(parents=True, exist_ok=True)
         (tree / folder).resolve().rename(destination)
 
-        git = (
-            "git",
-            "-C",
-            kept,
-            "-c",
-            "user.name=corpus",
-            "-c",
-            "user.email=corpus@example.invalid",
-            "-c",
-            "gc.auto=0",
-        )
+        settings = ("user.name=corpus", "user.email=corpus@example.invalid", "gc.auto=0")
+        git = ["git", "-C", str(kept), *(word for setting in settings for word in ("-c", setting))]
         run(*git, "init", "-q")
         run(*git, "add", "-A", "-f")
         run(*git, "commit", "-q", "-m", self.source)

@@ -1,14 +1,9 @@
-#!/usr/bin/env python3
-"""Compare the size of pmm's answers with that of grep and the reads it forces, on a Python project.
-
-usage: bench/tokens.py PMM CHECKOUT [--sample N]
+"""The size of pmm's answers beside that of grep and the reads it forces, on a Python project.
 
 The questions are asked about a seeded sample of the functions that have at least two callers, and about their files.
 The other side is frugal: it greps whole words in source files only, and reads only the lines that it needs.
 """
 
-import argparse
-import json
 import random
 import re
 import subprocess
@@ -18,7 +13,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from programs import exported, output
+
 BYTES_PER_TOKEN = 4
+SAMPLE = 30
 
 Line = tuple[str, int]
 
@@ -100,17 +98,11 @@ class Grepper:
         return self.size(hits + self.grep("|".join(sorted(outer | {symbol.name}))), self.lead_up(hits))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("pmm", type=Path)
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("--sample", type=int, default=30)
-    args = parser.parse_args()
+def measure(pmm: Path, root: Path) -> None:
+    def answer_bytes(*words: str) -> int:
+        return len(output(pmm, *words, cwd=root).encode())
 
-    def pmm(*words: str) -> bytes:
-        return subprocess.check_output([args.pmm.resolve(), *words], cwd=args.checkout)
-
-    rows = [json.loads(line) for line in pmm("export").splitlines()]
+    rows = exported(pmm, root)
     symbols = [
         Symbol(row["file"], row["line"], row["end_line"], row["name"], row["qualified"])
         for row in rows
@@ -119,9 +111,9 @@ def main() -> None:
     calls = Counter((row["to_file"], row["to_line"]) for row in rows if row["kind"] == "call")
     functions = {(row["file"], row["line"]) for row in rows if row["kind"] in ("function", "method")}
     called = [s for s in symbols if (s.file, s.line) in functions and calls[s.file, s.line] >= 2]
-    sample = random.Random(1).sample([s for s in called if "test" not in s.file and s.name[:2] != "__"], args.sample)
+    sample = random.Random(1).sample([s for s in called if "test" not in s.file and s.name[:2] != "__"], SAMPLE)
 
-    grepper = Grepper(args.checkout, symbols)
+    grepper = Grepper(root, symbols)
     questions: list[Callable[[Symbol], int]] = [
         grepper.where,
         grepper.callers,
@@ -134,11 +126,7 @@ def main() -> None:
         command = question.__name__
         targets = [s.file if command == "deps" else f"{s.file}#{s.qualified}" for s in sample]
         theirs = sum(map(question, sample))
-        cut = sum(len(pmm(command, target)) for target in targets)
-        whole = sum(len(pmm(command, target, "--budget=0")) for target in targets)
+        cut = sum(answer_bytes(command, target) for target in targets)
+        whole = sum(answer_bytes(command, target, "--budget=0") for target in targets)
         unit = BYTES_PER_TOKEN * len(sample)
         print(f"{command:12}{theirs // unit:8}{cut // unit:8}{cut / theirs:7.2f}{whole // unit:8}{whole / theirs:7.2f}")
-
-
-if __name__ == "__main__":
-    main()
