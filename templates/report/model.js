@@ -1,15 +1,46 @@
 // One tree from folders down to symbols, with uses between its nodes and notes pinned to them.
 
+/**
+ * What pmm writes into the page. A landmark is a file or a symbol, known by its place in `landmarks`.
+ * `aside` marks a test, or a file that is no part of the product.
+ * @typedef {[name: string, kind: number, holder: number, line: number, lines: number, aside: number,
+ *   uses: number[], overrides: number[]]} LandmarkRow
+ * @typedef {"ok" | "changed" | "stale"} Health
+ * @typedef {{ path: string, landmark: number | null }} Pin
+ * @typedef {{ doc: string, line: number, text: string, status: string, health: Health, pins: Pin[] }} NoteData
+ * @typedef {{ rule: string, severity: string, doc: string, line: number, message: string }} Finding
+ * @typedef {{ id: string, title: string, state: string }} Task
+ * @typedef {{ project: string, kinds: string[], landmarks: LandmarkRow[], central: number[], notes: NoteData[],
+ *   findings: Finding[], limits: string[], tasks: Task[] }} ReportData
+ */
+/** @typedef {NoteData & { nodes: TreeNode[] }} Note */
+
 const MAX_BOXES = 24;
+const DOMINANT_SHARE = 0.4;
+const LINES_PER_USER = 10; // What one user adds to a symbol's weight.
+/** @type {Health[]} */
 const HEALTH = ["ok", "changed", "stale"];
-const MARKS = { ok: "✓", changed: "!", stale: "✗" };
 
 class TreeNode {
-  constructor(name, kind, parent) {
-    Object.assign(this, { name, kind, parent, path: parent ? parent.path : "", line: 0, lines: 0, files: 0 });
-    Object.assign(this, { children: [], uses: [], users: [], overrides: [], notes: [] });
-    Object.assign(this, { isTest: false, isMinor: false, isCentral: false });
-    if (parent) parent.children.push(this);
+  line = 0;
+  lines = 0;
+  files = 0;
+  isTest = false;
+  isMinor = false;
+  isCentral = false;
+  /** @type {TreeNode[]} */ children = [];
+  /** @type {TreeNode[]} */ uses = [];
+  /** @type {TreeNode[]} */ users = [];
+  /** @type {TreeNode[]} */ overrides = [];
+  /** @type {Note[]} */ notes = [];
+
+  /** @param {string} name @param {string} kind @param {string} path @param {TreeNode | null} parent */
+  constructor(name, kind, path, parent) {
+    this.name = name;
+    this.kind = kind;
+    this.path = path;
+    this.parent = parent;
+    parent?.children.push(this);
   }
 
   get isSymbol() {
@@ -21,90 +52,152 @@ class TreeNode {
     return this.isSymbol ? `${this.path}#${this.name}` : this.path;
   }
 
-  /** This node and everything in it. */
+  /** This node and everything in it. @returns {TreeNode[]} */
   all() {
+    /** @type {TreeNode[]} */
     const nodes = [this];
     for (const node of nodes) for (const child of node.children) nodes.push(child);
     return nodes;
   }
 
-  /** From the root down to this node. */
+  /** From the root down to this node. @returns {TreeNode[]} */
   trail() {
     return this.parent ? [...this.parent.trail(), this] : [this];
   }
 }
 
-function buildModel(data) {
-  const root = new TreeNode(data.project, "folder", null);
-  const byPath = new Map([["", root]]);
-  const parentOf = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
-  const nodeAt = (path, kind) => {
-    if (!byPath.has(path)) {
-      const node = new TreeNode(path.slice(path.lastIndexOf("/") + 1), kind, nodeAt(parentOf(path), "folder"));
-      byPath.set(path, Object.assign(node, { path, isMinor: true }));
-    }
-    return byPath.get(path);
-  };
-
-  const landmarks = [];
-  for (const [name, kind, holder, line, lines, flags] of data.landmarks) {
-    const isFile = data.kinds[kind] === "file";
-    const node = isFile ? nodeAt(name, "file") : new TreeNode(name, data.kinds[kind], landmarks[holder]);
-    landmarks.push(Object.assign(node, { line, lines: isFile ? 0 : lines, isTest: (flags & 1) !== 0 }));
-    for (const outer of isFile ? node.trail() : []) {
-      outer.files += 1;
-      outer.lines += lines;
-      outer.isMinor &&= (flags & 2) !== 0;
-    }
-  }
-  data.landmarks.forEach(([, , , , , , uses, overrides = []], index) => {
-    const node = landmarks[index];
-    node.uses = uses.map((used) => landmarks[used]);
-    node.overrides = overrides.map((base) => landmarks[base]);
-    for (const used of node.uses) used.users.push(node);
-  });
-
-  // A note on something that is gone, or is no source file, is pinned to the nearest folder that remains.
-  for (const note of data.notes) {
-    note.nodes = [...new Set(note.anchors.map(({ landmark, path }) => {
-      while (!byPath.has(path)) path = parentOf(path);
-      return landmarks[landmark] ?? byPath.get(path);
-    }))];
-    for (const node of note.nodes) node.notes.push(note);
-  }
-  const central = data.central.map((index) => landmarks[index]);
-  for (const node of central) node.isCentral = true;
-
-  const find = (spelling) => byPath.get(spelling) ?? landmarks.find((node) => node.spelling === spelling);
-  return { ...data, root, central, find, nodes: root.all() };
+/** @param {string} path */
+function folderOf(path) {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
 
+class Model {
+  /** @type {Map<string, TreeNode>} */ byPath = new Map();
+  /** @type {TreeNode[]} */ landmarks = [];
+
+  /** @param {ReportData} data */
+  constructor(data) {
+    this.project = data.project;
+    this.findings = data.findings;
+    this.limits = data.limits;
+    this.tasks = data.tasks;
+    this.root = new TreeNode(data.project, "folder", "", null);
+    this.byPath.set("", this.root);
+
+    for (const row of data.landmarks) this.addLandmark(row, data.kinds);
+    data.landmarks.forEach(([, , , , , , uses, overrides], index) => {
+      const node = this.landmarks[index];
+      node.uses = uses.map((used) => this.landmarks[used]);
+      node.overrides = overrides.map((base) => this.landmarks[base]);
+      for (const used of node.uses) used.users.push(node);
+    });
+    this.notes = data.notes.map((note) => ({ ...note, nodes: [...new Set(note.pins.map((pin) => this.pinned(pin)))] }));
+    for (const note of this.notes) for (const node of note.nodes) node.notes.push(note);
+    this.central = data.central.map((index) => this.landmarks[index]);
+    for (const node of this.central) node.isCentral = true;
+    this.nodes = this.root.all();
+  }
+
+  /** @param {LandmarkRow} row @param {string[]} kinds */
+  addLandmark([name, kind, holder, line, lines, aside], kinds) {
+    if (kinds[kind] !== "file") {
+      const parent = this.landmarks[holder];
+      const symbol = new TreeNode(name, kinds[kind], parent.path, parent);
+      this.landmarks.push(Object.assign(symbol, { line, lines, isTest: Boolean(aside) }));
+      return;
+    }
+    const file = this.nodeAt(name, "file");
+    this.landmarks.push(file);
+    for (const outer of file.trail()) {
+      outer.files += 1;
+      outer.lines += lines;
+      outer.isMinor &&= Boolean(aside);
+    }
+  }
+
+  /** Made on first use, with the folders above it. @param {string} path @param {string} kind @returns {TreeNode} */
+  nodeAt(path, kind) {
+    const known = this.byPath.get(path);
+    if (known) return known;
+    const node = new TreeNode(path.slice(path.lastIndexOf("/") + 1), kind, path, this.nodeAt(folderOf(path), "folder"));
+    node.isMinor = true;
+    this.byPath.set(path, node);
+    return node;
+  }
+
+  /**
+   * A note on something that is gone, or is no source file, is pinned to the nearest folder that remains.
+   * @param {Pin} pin @returns {TreeNode}
+   */
+  pinned({ landmark, path }) {
+    if (landmark !== null) return this.landmarks[landmark];
+    return this.byPath.get(path) ?? this.pinned({ landmark, path: folderOf(path) });
+  }
+
+  /** @param {string} spelling */
+  find(spelling) {
+    return this.byPath.get(spelling) ?? this.landmarks.find((node) => node.spelling === spelling);
+  }
+
+  /** Whole names first, then beginnings, and among equals the most used. @param {string} query */
+  search(query) {
+    const wanted = query.toLowerCase();
+    /** @type {TreeNode[][]} */
+    const [whole, beginning, rest] = [[], [], []];
+    for (const node of this.nodes) {
+      if (!(node.isSymbol ? node.name : node.path).toLowerCase().includes(wanted)) continue;
+      const name = node.name.toLowerCase();
+      if (name === wanted || name.endsWith(`.${wanted}`)) whole.push(node);
+      else (name.startsWith(wanted) ? beginning : rest).push(node);
+    }
+    return {
+      nodes: [whole, beginning, rest].flatMap((nodes) => nodes.sort((a, b) => b.users.length - a.users.length)),
+      notes: this.notes.filter((note) => note.text.toLowerCase().includes(wanted)),
+    };
+  }
+}
+
+/** The worst first. @param {TreeNode[]} nodes */
 function notesIn(nodes) {
-  const notes = new Set(nodes.flatMap((node) => node.notes));
+  /** @type {Set<Note>} */
+  const notes = new Set();
+  for (const node of nodes) for (const note of node.notes) notes.add(note);
   return [...notes].sort((a, b) => HEALTH.indexOf(b.health) - HEALTH.indexOf(a.health));
 }
 
+/** Whether it is central, and no note is pinned to it, in it or to what holds it. @param {TreeNode} node */
 function isBare(node) {
-  return node.isCentral && notesIn([...node.all(), node.parent]).length === 0;
+  return node.isCentral && !node.parent?.notes.length && notesIn(node.all()).length === 0;
 }
 
-/** What to draw for a node: its parts, the dominant ones opened up, and the small ones gathered in a last box. */
+/**
+ * What to draw for a node: its parts, the dominant ones opened up, and the small ones gathered in a last box.
+ * @param {TreeNode} scope @param {TreeNode | null} selected
+ */
 function partsOf(scope, selected) {
-  const weight = (node) => (node.isSymbol ? node.lines + 10 * node.users.length : node.lines);
-  const order = (a, b) => a.isMinor - b.isMinor || weight(b) - weight(a);
-  const major = scope.children.filter((node) => !node.isMinor).reduce((sum, node) => sum + weight(node), 0);
-  const dominates = (node) => node.kind === "folder" && !node.isMinor && node !== selected && weight(node) > 0.4 * major;
-  const open = (nodes) => nodes.flatMap((node) => (dominates(node) ? open(node.children) : [node]));
-  const parts = open(scope.children).sort(order);
+  /** @param {TreeNode} node */
+  const weight = (node) => node.lines + (node.isSymbol ? LINES_PER_USER * node.users.length : 0);
+  const major = scope.children.filter((node) => !node.isMinor).reduce((total, node) => total + weight(node), 0);
+  /** @param {TreeNode} node */
+  const dominates = (node) => weight(node) > DOMINANT_SHARE * major;
+  /** @param {TreeNode} node @returns {TreeNode[]} */
+  const opened = (node) => {
+    const opens = node.kind === "folder" && !node.isMinor && node !== selected && dominates(node);
+    return opens ? node.children.flatMap(opened) : [node];
+  };
+  const parts = scope.children.flatMap(opened);
+  parts.sort((a, b) => Number(a.isMinor) - Number(b.isMinor) || weight(b) - weight(a));
   if (parts.length <= MAX_BOXES) return { parts, rest: [] };
 
-  const wanted = (node) => node === selected || (node.isMinor && weight(node) > 0.4 * major);
-  parts.sort((a, b) => wanted(b) - wanted(a));
+  /** @param {TreeNode} node */
+  const needsBox = (node) => node === selected || (node.isMinor && dominates(node));
+  parts.sort((a, b) => Number(needsBox(b)) - Number(needsBox(a)));
   return { parts: parts.slice(0, MAX_BOXES - 1), rest: parts.slice(MAX_BOXES - 1) };
 }
 
-/** `counts[from][to]` uses between groups of nodes. */
+/** `counts[from][to]` uses between groups of nodes. @param {TreeNode[][]} groups */
 function trafficBetween(groups) {
+  /** @type {Map<TreeNode, number>} */
   const groupOf = new Map();
   groups.forEach((nodes, index) => nodes.forEach((node) => groupOf.set(node, index)));
   return groups.map((nodes, from) => {
@@ -119,31 +212,19 @@ function trafficBetween(groups) {
   });
 }
 
-/** Those who use a node, or a method that it overrides. */
+/** Those who use a node, or a method that it overrides. @param {TreeNode} node */
 function usersOf(node) {
+  if (!node.overrides.length) return node.users;
   const bases = new Set([node]);
   for (const base of bases) base.overrides.forEach((further) => bases.add(further));
   return [...bases].flatMap((base) => base.users);
 }
 
-/** Everything that depends on a node or on what it holds, nearest first. */
+/** Everything that depends on a node or on what it holds, nearest first. @param {TreeNode} start */
 function radiusOf(start) {
-  const reached = new Set(start.all());
+  const own = start.all();
+  const reached = new Set(own);
   for (const node of reached) usersOf(node).forEach((user) => reached.add(user));
-  for (const node of start.all()) if (!node.isTest) reached.delete(node);
+  for (const node of own) if (!node.isTest) reached.delete(node);
   return reached;
-}
-
-function search(model, query) {
-  const wanted = query.toLowerCase();
-  const rank = (node) => {
-    const name = node.name.toLowerCase();
-    return name === wanted || name.endsWith(`.${wanted}`) ? 0 : name.startsWith(wanted) ? 1 : 2;
-  };
-  const nodes = model.nodes
-    .filter((node) => (node.isSymbol ? node.name : node.path).toLowerCase().includes(wanted))
-    .map((node) => [rank(node), node])
-    .sort(([a, first], [b, second]) => a - b || second.users.length - first.users.length)
-    .map(([, node]) => node);
-  return { nodes, notes: model.notes.filter((note) => note.text.toLowerCase().includes(wanted)) };
 }
