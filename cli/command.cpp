@@ -49,7 +49,7 @@ const Commands& all_commands() {
   static const Commands all = [] {
     Commands commands;
     for (const auto part :
-         {graph_commands, note_commands, gate_commands, claude_commands, task_commands, setup_commands})
+         {graph_commands, check_commands, remember_commands, claude_commands, task_commands, setup_commands})
       for (Command& command : part()) commands.push_back(std::move(command));
     return commands;
   }();

@@ -104,8 +104,8 @@ const std::string& standard_input(std::string_view what, std::size_t limit);
 
 // One function per file in `cli/commands/`.
 Commands graph_commands();
-Commands note_commands();
-Commands gate_commands();
+Commands check_commands();
+Commands remember_commands();
 Commands claude_commands();
 Commands task_commands();
 Commands setup_commands();

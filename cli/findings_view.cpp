@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "memory/secrets.hpp"
+#include "engine/prose/lines.hpp"
+#include "engine/prose/secrets.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
@@ -22,14 +23,6 @@ std::string escaped(std::string_view text, const Test& is_special) {
 
 std::string whole_message(const Finding& finding) {
   return finding.detail.empty() ? finding.message : fmt::format("{}\n{}", finding.message, trim(finding.detail));
-}
-
-/// With their line ends.
-std::vector<std::string_view> whole_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (; !text.empty(); text.remove_prefix(lines.back().size()))
-    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
-  return lines;
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "cli/page.hpp"
-#include "memory/check.hpp"
-#include "memory/fix.hpp"
+#include "memory/check/check.hpp"
+#include "memory/check/fix.hpp"
 
 namespace pmm {
 

@@ -4,8 +4,10 @@
 #include <csignal>
 
 #include "cli/command.hpp"
+#include "cli/shell/completion.hpp"
+#include "cli/shell/help.hpp"
+#include "cli/shell/parser.hpp"
 #include "cli/shell/terminal.hpp"
-#include "cli/shell/usage.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 

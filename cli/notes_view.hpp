@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "memory/anchored.hpp"
+#include "memory/anchors/anchored.hpp"
 #include "support/json.hpp"
 
 namespace pmm {

@@ -1,18 +1,18 @@
 // The base of every adapter. An adapter walks the syntax tree and describes it in these terms; it resolves nothing.
 #pragma once
 
-#include <initializer_list>
+#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "engine/language.hpp"
-#include "support/flat_map.hpp"
+#include "engine/extract/expr_builder.hpp"
+#include "engine/extract/locals.hpp"
 
 namespace pmm::inline engine {
 
-using Exprs = std::vector<ExprId>;
+/// For `Definition::flags` and `Definition::marks`.
+constexpr unsigned flag_if(const auto& condition, unsigned flag) { return condition ? flag : 0; }
 
 struct Definition {
   Kind kind = Kind::variable;
@@ -26,6 +26,7 @@ struct Definition {
   std::string_view owner;  ///< Shown before its name, if it is written outside its type.
   unsigned flags = 0;      ///< Of Def.
   unsigned marks = 0;      ///< Of Symbol.
+  unsigned doubt = 0;      ///< As in Def.
   /// What it is a member of, if not the current scope.
   std::optional<DefId> within;
   /// The key of what it is a member of, where that may be in another file.
@@ -51,7 +52,7 @@ struct Formal {
   bool variadic = false;  ///< `type` is then that of one argument, and `value` should be the collection.
 };
 
-class Extractor {
+class Extractor : protected ExprBuilder {
  public:
   Extractor(const Language& language, Source source);
   virtual ~Extractor() = default;
@@ -83,7 +84,13 @@ class Extractor {
   virtual void visit_file(Node root) { visit_children(root); }
   /// Records what the node defines and uses, and returns its value. It must accept none.
   virtual ExprId visit(Node) { return ExprId::unknown; }
+  /// The same for a node that names a type.
+  virtual ExprId type(Node) { return ExprId::unknown; }
   virtual Argument argument(Node node) { return {node}; }
+  /// The value of each child.
+  Exprs visit_each(Node list);
+  /// The type of each child.
+  Exprs types(Node list);
   /// Returns the value of the last child.
   ExprId visit_children(Node node);
   /// The same in a block of its own.
@@ -91,61 +98,25 @@ class Extractor {
   /// Visits a node whose value should be like `wanted`, which it can ask for with `expected`.
   ExprId visit_expecting(Node node, ExprId wanted);
   ExprId expected(Node node) const { return node == expecting_ ? wanted_ : ExprId::unknown; }
+  /// `a ? b : c`, with the fields `condition`, `consequence` and `alternative`.
+  ExprId visit_ternary(Node node);
+  /// `a = b`, with the fields `left` and `right`, where `a` keeps its declared type.
+  ExprId visit_typed_assignment(Node node);
 
-  const Language& language() const { return language_; }
   std::string_view path() const { return source_.path; }
   std::string_view source() const { return source_.text; }
 
-  // Expressions: see Op. Making one records no edge, and equal ones get the same id.
+  // Expressions that depend on where they stand. ExprBuilder has the others.
   /// The local of that name if there is one.
   ExprId name(std::string_view text, Space space = Space::value);
   /// Never a local.
   ExprId nonlocal(std::string_view text, Space space = Space::value);
-  /// A type of the prelude or of the family's root package, whatever the file has in scope.
-  ExprId builtin(std::string_view dotted);
-  /// A value of such a type: a literal.
-  ExprId literal(std::string_view type) { return instance(builtin(type)); }
-  ExprId member(ExprId object, std::string_view text, Space space = Space::value);
-  /// The same, or else an extension that is in scope here.
-  ExprId extended_member(ExprId object, std::string_view text, Space space = Space::value) {
-    const ExprId plain = member(object, text, space);
-    return plain == ExprId::unknown ? plain : make(Op::extended, plain, scope());
-  }
-  ExprId module(std::string_view specifier);
-  /// `a.b.C` from the family's root; the empty name is the root.
-  ExprId package(std::string_view dotted);
-  ExprId package(Key key, std::string_view last_part = {});
-  ExprId def(DefId id) { return make(Op::def, id); }
-  ExprId null() { return make(Op::null); }
-  ExprId spread() { return make(Op::spread); }
+  /// A member, or else an extension that is in scope here.
+  ExprId extended_member(ExprId object, std::string_view text, Space space = Space::value);
   /// `this`, of the enclosing type or extension; `type_of(self())` is `Self`.
   ExprId self() { return self(enclosing_type()); }
   ExprId self(DefId type) { return type == DefId::file ? ExprId::unknown : make(Op::self, type); }
   ExprId super() { return enclosing_type() == DefId::file ? ExprId::unknown : make(Op::super, enclosing_type()); }
-  ExprId instance(ExprId type) { return derive(Op::instance, type); }
-  ExprId type_of(ExprId value) { return derive(Op::type_of, value); }
-  ExprId narrow(ExprId value, ExprId type) { return type == ExprId::unknown ? value : make(Op::narrow, value, type); }
-  ExprId exclude(ExprId value, ExprId type) {
-    return type == ExprId::unknown ? value : derive(Op::exclude, value, type);
-  }
-  ExprId pointer(ExprId target) { return derive(Op::pointer, target); }
-  ExprId read_only(ExprId target) { return derive(Op::read_only, target); }
-  ExprId temporary(ExprId target) { return make(Op::temporary, target); }
-  ExprId unwrap(ExprId value, std::string_view method) { return derive(Op::unwrap, value, intern(method)); }
-  ExprId protocol(ExprId value, std::string_view method) { return derive(Op::protocol, value, intern(method)); }
-  ExprId part(ExprId tuple, std::size_t position) { return derive(Op::part, tuple, position); }
-  ExprId parameter(ExprId function, std::size_t position) { return derive(Op::parameter, function, position); }
-  ExprId apply(ExprId generic, const Exprs& arguments);
-  ExprId result(ExprId callee, const Exprs& arguments = {}) { return derive(Op::call, callee, list(arguments)); }
-  ExprId tuple(const Exprs& items) { return make(Op::tuple, 0, list(items)); }
-  ExprId either(const Exprs& choices);
-  ExprId fallback(ExprId first, ExprId second);
-  ExprId operation(ExprId left, ExprId right, std::string_view method = {});
-  ExprId signature(ExprId result, const Exprs& parameters) { return make(Op::signature, result, list(parameters)); }
-  ExprId signature_of(ExprId value) { return derive(Op::callable, value); }
-  /// A function literal of which only the number of parameters is known. Leave it out if that is open too.
-  ExprId lambda_shape(std::size_t parameters = kAnyCount) { return make(Op::lambda, 0, parameters); }
-  ListId list(std::span<const ExprId> items);
 
   // Uses. Each returns the expression's value.
   /// Visits the children of `arguments`, and records a call on the line of `at`, the callee's name.
@@ -159,13 +130,18 @@ class Extractor {
   /// The value of an identifier: a local, or a recorded reference.
   ExprId read(Node identifier, Space space = Space::value);
 
-  // Definitions.
-  DefId define(const Definition& definition);
+  // Definitions: extract/definitions.cpp.
+  /// `type` and `value` are as in Def.
+  DefId define(const Definition& definition, ExprId type = {}, ExprId value = {});
+  /// Defines a test that is named by a string, as in `it("adds", …)`. No code can call it.
+  DefId define_titled_test(Node whole, Node title, Node body);
   /// Valid until the next definition.
+  const Def& defined(DefId id) const { return facts_[id]; }
   Def& edit(DefId id) { return facts_.defs[static_cast<std::size_t>(id)]; }
-  /// Defines a variable, a field or a constant.
-  DefId define(const Definition& definition, ExprId type, ExprId value);
-  /// Defines an extension of `type`, whose simple name is the definition's. Name it `*` if it extends every type.
+  /// These return what they were given.
+  ExprId set_type(DefId id, ExprId type) { return edit(id).type = type; }
+  ExprId set_value(DefId id, ExprId value) { return edit(id).value = value; }
+  /// Defines an extension of `type`, whose simple name is the definition's. See also `kEveryType`.
   DefId extend(Definition definition, ExprId type);
   /// Defines a type parameter of the current scope. Add its bounds with `add_base`, and its default as its `type`.
   DefId type_parameter(std::string_view text);
@@ -180,14 +156,13 @@ class Extractor {
   void assign_field(Node statement, Node at, ExprId type, ExprId value, std::string_view text);
   /// Whether this file has defined such a member so far.
   std::optional<DefId> find(DefId scope, std::string_view text);
-  /// The definition that `def` made this expression from.
-  std::optional<DefId> defined_by(ExprId expr) const {
-    return facts_[expr].op == Op::def ? std::optional(DefId(facts_[expr].a)) : std::nullopt;
-  }
+  /// The key that the members of a scope are under.
+  Key container_of(DefId scope) const { return facts_.container(facts_[scope]); }
   /// Sets Symbol flags.
   void mark(DefId id, unsigned marks);
   /// Lets any file find the definition under a further key.
   void alias(DefId id, Key key) { facts_.aliases.push_back({key, id}); }
+  void alias(DefId id, Key container, std::string_view text) { alias(id, combine(container, hash_of(text))); }
 
   // Scopes.
   /// Until the result is destroyed, definitions are members of `id`, uses are from it, and `returns` go to it.
@@ -214,20 +189,24 @@ class Extractor {
 
   // Locals.
   /// Declares a local in the current block.
-  void bind(std::string_view text, ExprId value);
-  /// Declares a local that holds the declared type if there is one, or else its initial value.
-  void bind(std::string_view text, ExprId type, ExprId value);
-  /// Says what a name is known to hold in the current block. An assignment there still reaches the local behind it.
-  void assume(std::string_view text, ExprId value) { bind({.name = intern(text), .value = value, .is_assumed = true}); }
-  /// Gives a local another value from here on; returns false if there is none of that name.
-  bool rebind(std::string_view text, ExprId value);
-  std::optional<ExprId> local(std::string_view text);
-  /// The same, without the locals of enclosing functions.
-  std::optional<ExprId> own_local(std::string_view text);
+  void bind(std::string_view text, ExprId value) { locals_.declare(intern(text), value, Locals::Sort::in_block); }
+  /// The same, for one that holds the declared type if there is one, or else its initial value.
+  void bind(std::string_view text, ExprId type, ExprId value) {
+    bind(text, type != ExprId::unknown ? instance(type) : value);
+  }
   /// Declares a local that lasts to the end of the function, as in languages whose blocks are no scopes.
-  void bind_in_function(std::string_view text, ExprId value);
-  /// Whether this is the value of a declared type.
-  bool is_declared(ExprId value) const { return facts_[value].op == Op::instance; }
+  void bind_in_function(std::string_view text, ExprId value) {
+    locals_.declare(intern(text), value, Locals::Sort::in_function);
+  }
+  /// Says what a name is known to hold in the current block. An assignment there still reaches the local behind it.
+  void assume(std::string_view text, ExprId value) { locals_.declare(intern(text), value, Locals::Sort::assumed); }
+  /// Gives a local another value from here on.
+  void rebind(std::string_view text, ExprId value);
+  std::optional<ExprId> local(std::string_view text) const { return locals_.find(find_name(text)); }
+  /// The same, without the locals of enclosing functions.
+  std::optional<ExprId> own_local(std::string_view text) const {
+    return locals_.find(find_name(text), functions_.empty() ? 0 : functions_.back().first_local);
+  }
 
   // Modules.
   /// Puts the top-level definitions that follow into a package.
@@ -243,17 +222,16 @@ class Extractor {
   void publish(Key key, std::string_view text);
 
   // The outline.
+  /// The arguments are as in Route.
   void add_route(std::string_view method, std::string_view route, std::string_view handler, Node at);
   void add_docstring(Node node) { outline_.comments.push_back(node.span()); }
 
  private:
-  static constexpr std::size_t kAnyCount = UINT32_MAX;
-
   struct Frame {
     DefId def = DefId::file;
     DefId type = DefId::file;
     std::uint32_t symbol = 0;
-    std::size_t bindings = 0;  ///< How many there were before it.
+    Locals::Mark first_local = 0;
     std::size_t function = 0;  ///< The number of `functions_` that it sees.
     bool in_function = false;
     bool in_header = false;
@@ -264,62 +242,35 @@ class Extractor {
     ExprId wanted = ExprId::unknown;
     Exprs parameters;
     Exprs results;
-    std::size_t bindings = 0;  ///< How many there were before it.
-  };
-  struct Binding {
-    NameId name;
-    ExprId value;
-    std::uint32_t hidden;  ///< The binding that this one hides, counted from 1.
-    bool outlives_block = false;
-    bool is_assumed = false;
+    Locals::Mark first_local = 0;
   };
 
-  ExprId make(Expr expr);
-  template <class A = int, class B = int>
-  ExprId make(Op op, A a = 0, B b = 0, Space space = Space::value) {
-    return make({op, space, 0, static_cast<std::uint32_t>(a), static_cast<std::uint32_t>(b)});
-  }
-  /// Nothing is known of what derives from the unknown.
-  template <class B = int>
-  ExprId derive(Op op, ExprId from, B b = 0) {
-    return from == ExprId::unknown ? from : make(op, from, b);
-  }
-  NameId intern(std::string_view text) { return intern(hash_of(text)); }
-  NameId intern(Hash hash);
   ExprId nonlocal(NameId id, Space space);
-  ListId appended(ListId old, ExprId item);
-  void use(EdgeKind kind, ExprId expr, Node at, std::uint32_t from);
+  /// `symbol` is the one that makes the use, as a place in the outline.
+  void use(EdgeKind kind, ExprId expr, Node at, std::uint32_t symbol);
+  std::uint32_t symbol_of(DefId id) const { return symbol_of_[static_cast<std::size_t>(id)]; }
+  void register_member(DefId id);
   std::uint32_t unique_tag(Hash identity);
   Key place(const Definition& definition, Def& def);
   std::uint32_t parent_symbol(const Definition& definition) const;
   std::uint32_t add_symbol(const Definition& definition, std::string_view text, const Def& def);
-  void bind(Binding binding);
+
   Scope push(Frame frame);
   void pop();
 
-  const Language& language_;
   Source source_;
-  Key root_;
-  Facts facts_;
   Outline outline_;
 
   std::vector<std::uint32_t> symbol_of_;  ///< By definition: its own symbol, or the nearest enclosing one.
-  FlatMap<NameId> name_ids_;
-  FlatMap<ExprId> expr_ids_;
-  FlatMap<ListId> list_ids_;
-  FlatMap<DefId> first_defs_;  ///< By key.
+  FlatMap<DefId> first_defs_;             ///< By key.
   FlatMap<std::uint32_t> tag_counts_;
   FlatMap<std::uint32_t> assignments_;  ///< By a field's key.
 
   std::vector<Frame> frames_;
   std::vector<Function> functions_;
-  std::vector<Binding> bindings_;
-  std::vector<std::uint32_t> innermost_;  ///< By name: its binding, counted from 1.
+  Locals locals_;
   Node expecting_;
   ExprId wanted_ = ExprId::unknown;
 };
-
-/// The text of a string literal without its quotes and prefix.
-std::string_view unquoted(Node literal);
 
 }  // namespace pmm::inline engine

@@ -17,7 +17,8 @@ class Digests {
   Hash of(const Def& def) const {
     Hash hash = combine(identity(def.scope), Hash{def.tag} << 32 | Hash{def.flags} << 16 | Hash{def.required} << 8 |
                                                  static_cast<Hash>(def.kind));
-    for (const Hash part : {def.key, of(def.type), of(def.value), of(def.parameters), of(def.generics), of(def.bases)})
+    for (const Hash part :
+         {def.key, Hash{def.doubt}, of(def.type), of(def.value), of(def.parameters), of(def.generics), of(def.bases)})
       hash = combine(hash, part);
     return def.kind == Kind::file ? combine(combine(hash, facts_.home + facts_.language), identity(facts_.exports))
                                   : hash;

@@ -69,6 +69,9 @@ enum class Op : std::uint8_t {
   spread,     ///< An argument that stands for any number.
 };
 
+/// The `b` of a function literal that does not list its parameters.
+constexpr std::uint32_t kAnyCount = UINT32_MAX;
+
 struct Expr {
   Op op = Op::unknown;
   Space space = Space::value;
@@ -81,25 +84,32 @@ struct Expr {
 
 struct Def {
   enum Flag : std::uint16_t {
-    symbol = 1,          ///< It is in the outline, under the same tag, so edges can lead to it.
-    shared = 2,          ///< Any file can find it by key. The others are reached only through their container.
-    open = 4,            ///< Other files may add members: a namespace, a partial class, a Go type.
-    is_static = 8,       ///< It belongs to the type, not to instances.
-    declaration = 16,    ///< It has no body.
-    variadic = 32,       ///< Its last parameter takes any number of arguments.
-    computed = 64,       ///< A field that runs code.
-    file_private = 128,  ///< Only this file sees it, although its container is shared.
-    has_members = 256,
-    has_private_members = 512,
-    takes_self = 1024,  ///< Called through its type, its first argument is the receiver.
-    read_only = 2048,   ///< A method that leaves its receiver unchanged, where overloads can differ in that alone.
-    /// A function or property that extends the type of its first base, an instance.
-    has_receiver = 4096,
-    decorated = 8192,  ///< A function that something else may have replaced, with members of its own.
-    /// Where it has namesakes, a build more likely has one of those.
-    unlikely = 16384,
-    /// Other files are meant to reach it through a declaration. If it is also `unlikely`, they must.
-    linked = 32768,
+    // What an adapter says of it.
+    is_static = 1 << 0,     ///< It belongs to the type, not to instances.
+    declaration = 1 << 1,   ///< It has no body.
+    file_private = 1 << 2,  ///< Only this file sees it, although its container is shared.
+    open = 1 << 3,          ///< Other files may add members: a namespace, a partial class, a Go type.
+    computed = 1 << 4,      ///< A field that runs code.
+
+    // The same, for functions.
+    takes_self = 1 << 5,    ///< Called through its type, its first argument is the receiver.
+    has_receiver = 1 << 6,  ///< It extends the type of its first base, and is found by scope. So may a property.
+    read_only = 1 << 7,     ///< It leaves its receiver unchanged, where overloads can differ in that alone.
+    decorated = 1 << 8,     ///< Something else may have replaced it, with members of its own.
+    /// A constructor that converts no argument by itself. Such a one is never static, so the two share a bit.
+    is_explicit = is_static,
+
+    /// Other files should reach it through a declaration. If there is any `doubt` of it, they must.
+    linked = 1 << 9,
+    /// A template that takes only some types, by a condition that is not worked out.
+    constrained = 1 << 10,
+
+    // What the Extractor works out.
+    symbol = 1 << 11,    ///< It is in the outline, under the same tag, so edges can lead to it.
+    shared = 1 << 12,    ///< Any file can find it by key. The others are reached only through their container.
+    variadic = 1 << 13,  ///< Its last parameter takes any number of arguments.
+    has_members = 1 << 14,
+    has_private_members = 1 << 15,
   };
 
   Key key = 0;
@@ -115,12 +125,16 @@ struct Def {
   ListId generics = ListId::empty;    ///< Expressions that name type parameters.
   /// A type's bases, a type parameter's bounds, or the wildcard imports of a file, module or function.
   ListId bases = ListId::empty;
-  std::uint32_t line = 0;  ///< Only for this file's own edges: other files never depend on it.
+  std::uint32_t line : 28 = 0;  ///< Only for this file's own edges: other files never depend on it.
+  /// How unlikely a build is to have it; 0 unless it is one of several variants. The least doubtful is meant.
+  std::uint32_t doubt : 4 = 0;
   Kind kind = Kind::file;
   std::uint8_t required = 0;  ///< How many arguments a call must give.
   std::uint16_t flags = 0;
 
   bool is(Flag flag) const { return (flags & flag) != 0; }
+  /// An object literal is a module without a name.
+  bool is_object_literal() const { return kind == Kind::module && name == NameId::none; }
 };
 
 /// A further key under which any file finds a definition.
@@ -166,6 +180,10 @@ struct Facts {
     return {lists.data() + at + 1, static_cast<std::size_t>(lists[at])};
   }
 
+  /// Whether other files can find the members of a definition by key, and add to them.
+  bool shares_members(const Def& def) const {
+    return def.kind == Kind::file ? home != 0 : def.is(Def::open) && def.is(Def::shared);
+  }
   /// The key that the members of a definition are under.
   Key container(const Def& def) const;
   /// The same for its type parameters: all extensions of a type share their members, but not these.
@@ -185,21 +203,26 @@ constexpr std::string_view kConstructor = "<init>";
 /// The name of a prelude's generic class for arrays, where they are not pointers.
 constexpr std::string_view kArray = "pmmArray";
 
+/// The method of a prelude's collections whose result is what a loop over them gets.
+constexpr std::string_view kElement = "pmmElement";
+
+/// The name of an extension that applies to every type.
+constexpr std::string_view kEveryType = "*";
+
+// Keys that are no qualified names. The numbers only keep them apart.
+
 /// The key of a file, which is also that of its own definition.
 inline Key file_key(std::string_view path) { return combine(1, hash_of(path)); }
 /// The key of all extensions of the types with this name, and the container of their members.
 constexpr Key extension_key(Hash type_name) { return combine(2, type_name); }
-/// The key of the members with this name that are sought without their type: see `Language`.
+/// The key of the members with this name that are sought without their type: see `MemberRules`.
 constexpr Key loose_member_key(Hash name) { return combine(3, name); }
-
-/// The key of a file that is a member of another file's module, without that one saying so.
-constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(7, parent_file), name); }
-
-/// The key of the definitions whose `bases` every file imports: see `Language::global_imports`.
-constexpr Key kGlobalImportsKey = combine(12, 0);
-
 /// The key of the files whose home is this package.
 constexpr Key residents_key(Key package) { return combine(4, package); }
+/// The key of a file that is a member of another file's module, without that one saying so.
+constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(5, parent_file), name); }
+/// The key of the definitions whose `bases` every file imports: see `NameRules::global_imports`.
+constexpr Key kGlobalImportsKey = combine(6, 0);
 
 /// The keys under which any file finds this one's definitions.
 std::vector<Key> shared_keys(const Facts& facts);

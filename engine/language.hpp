@@ -52,6 +52,72 @@ struct Conversion {
   bool is_box = false;  ///< `from` is a class, whose ancestors are all better matches.
 };
 
+// Where languages differ. An adapter sets only the rules that its language has; the names in brackets are examples.
+
+/// How a bare name is found, once the scopes around it and their imports are searched.
+struct NameRules {
+  /// Dotted names of the packages that are searched last; the empty one is the family's root. (`java.lang`)
+  std::vector<std::string_view> implicit_packages;
+  /// Inside a type, it can mean one of its members. (Java)
+  bool implicit_self = false;
+  /// It can mean a member or an extension of any enclosing receiver: see `Def::has_receiver`. (Kotlin)
+  bool implicit_receivers = false;
+  /// A file can import a namespace for all the others: see `kGlobalImportsKey`. (C#)
+  bool global_imports = false;
+  /// An import of a package under a namespace's own name adds to its members. (C++, where macros open namespaces)
+  bool merged_namespaces = false;
+  /// A variable that nothing declares may come from a macro, and be of a type of the project. (C++)
+  bool unseen_variables = false;
+};
+
+/// How `a.b` is found, beyond the members of `a`'s type and its bases.
+struct MemberRules {
+  /// The base of every type, found in the implicit packages. (`Object`)
+  std::string_view root_type;
+  /// The method whose result gets the members that its receiver lacks. (Rust's `deref`)
+  std::string_view forwarder;
+  /// A method and a field may share a name, so a call sees only methods. (Java)
+  bool methods_apart = false;
+  /// A module has the files that are under its `submodule_key` as members. (Python)
+  bool submodules = false;
+  /// A type may have members in extensions: see `Extractor::extend`. (Rust's `impl`)
+  bool extensions = false;
+  /// Extensions of an outside type apply to any outside type, since their hierarchy is unknown. (Swift)
+  bool loose_extensions = false;
+  /// A pointer is an array, which is an object of its own. (Java)
+  bool arrays = false;
+  /// A type implements each interface whose methods it has. (Go)
+  bool structural_interfaces = false;
+};
+
+/// What a call of something other than a function means, and how arguments meet parameters.
+struct CallRules {
+  /// The method that makes an instance callable. (Python's `__call__`)
+  std::string_view call_method;
+  /// Calling a type converts a value instead of constructing one. (Go)
+  bool types_convert = false;
+  /// Labels must match, in order. Otherwise an argument's label only picks its parameter. (Swift)
+  bool strict_labels = false;
+  /// A function literal after the parentheses is the argument of the next parameter that takes a function. (Kotlin)
+  bool trailing_lambdas = false;
+  /// Arithmetic gives the later of its operands' types in this list.
+  std::vector<std::string_view> promotions;
+
+  /// Functions of one name are distinct, and the arguments choose among them. The rules below refine that choice.
+  bool overloads = false;
+  /// Overloads may differ only in how many type parameters they have, and one that is inferred is a near match. (C#)
+  bool strict_generics = false;
+  /// Generic code is bound anew for each use, so a type parameter fits an argument as well as its own type does. (C++)
+  bool templates = false;
+  /// A method hides those of its name in the bases, unless its type has an import of that name without a value. (C++)
+  bool hides_overloads = false;
+  /// A call also finds the functions in the namespaces of its arguments' types. (C++)
+  bool argument_lookup = false;
+  /// An argument converts to a class that has a constructor for it. (C++)
+  bool converting_constructors = false;
+  std::vector<Conversion> conversions;
+};
+
 struct Language {
   std::string_view name;
   /// Languages that call each other directly share a family, its root package and its prelude.
@@ -68,56 +134,9 @@ struct Language {
   /// Module rules. `importer` is a path, and `specifier` the text given to `Extractor::module`.
   Location (*locate)(Surroundings& project, std::string_view importer, std::string_view specifier) = nullptr;
 
-  // Names.
-  /// Dotted names of the packages that are searched last; the empty one is the family's root.
-  std::vector<std::string_view> implicit_packages;
-  /// A file can import a namespace for all the others: see `kGlobalImportsKey`.
-  bool global_imports = false;
-  /// Inside a type, a bare name can mean one of its members.
-  bool implicit_self = false;
-  /// A bare name can mean a member or an extension of any enclosing receiver: see `Def::has_receiver`.
-  bool implicit_receivers = false;
-  /// A module has the files that are under its `submodule_key` as members.
-  bool submodules = false;
-  /// A method and a field may share a name, so a call sees only methods.
-  bool methods_apart = false;
-
-  // Members.
-  /// The base of every type, found in the implicit packages.
-  std::string_view root_type;
-  /// The method whose result gets the members that its receiver lacks.
-  std::string_view forwarder;
-  /// The method that makes an instance callable.
-  std::string_view call_method;
-  /// A type may have members in extensions: see `Extractor::extend`.
-  bool extensions = false;
-  /// Extensions of an outside type apply to any outside type, since their hierarchy is unknown.
-  bool loose_extensions = false;
-  /// A pointer is an array, which is an object of its own.
-  bool arrays = false;
-  /// A type implements each interface whose methods it has.
-  bool structural_interfaces = false;
-
-  // Calls.
-  /// Functions of one name are distinct, and the arguments choose among them.
-  bool overloads = false;
-  /// Overloads may differ only in how many type parameters they have, and one that is inferred is a near match.
-  bool strict_generics = false;
-  /// A call also finds the functions in the namespaces of its arguments' types.
-  bool argument_lookup = false;
-  /// Labels must match, in order. Otherwise an argument's label only picks its parameter.
-  bool strict_labels = false;
-  /// A function literal after the parentheses is the argument of the next parameter that takes a function.
-  bool trailing_lambdas = false;
-  /// An argument converts to a class that has a constructor for it.
-  bool converting_constructors = false;
-  /// Generic code is bound anew for each use, so a type parameter fits an argument as well as its own type does.
-  bool templates = false;
-  /// Calling a type converts a value instead of constructing one.
-  bool calls_convert = false;
-  std::vector<Conversion> conversions;
-  /// Arithmetic gives the later of its operands' types in this list.
-  std::vector<std::string_view> promotions;
+  NameRules names;
+  MemberRules members;
+  CallRules calls;
 
   /// The key of a package, given its dotted name.
   Key package(std::string_view dotted) const;

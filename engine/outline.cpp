@@ -5,9 +5,9 @@
 namespace pmm {
 
 std::string_view to_string(Kind kind) {
-  constexpr std::array kNames{"file",  "module",   "extension", "class",     "struct",         "interface",
-                              "enum",  "type",     "function",  "method",    "constructor",    "macro",
-                              "field", "variable", "constant",  "parameter", "type parameter", "import"};
+  constexpr std::array kNames{"file",  "module",   "extension", "class",          "struct",      "interface",
+                              "enum",  "type",     "function",  "method",         "constructor", "macro",
+                              "field", "variable", "constant",  "type parameter", "import"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

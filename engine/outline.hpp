@@ -25,14 +25,18 @@ enum class Kind : std::uint8_t {
   variable,
   constant,  ///< Also an enum's member.
   // The resolver's own, never in an outline.
-  parameter,
   type_parameter,
   import,
 };
 
 std::string_view to_string(Kind kind);
+constexpr bool is_namespace(Kind kind) { return kind <= Kind::module; }
 constexpr bool is_type(Kind kind) { return kind >= Kind::class_ && kind <= Kind::alias; }
+/// A type with a body, or an extension of one.
+constexpr bool has_methods(Kind kind) { return kind >= Kind::extension && kind <= Kind::enum_; }
 constexpr bool is_callable(Kind kind) { return kind >= Kind::function && kind <= Kind::macro; }
+/// A field, a variable or a constant.
+constexpr bool holds_value(Kind kind) { return kind >= Kind::field && kind <= Kind::constant; }
 
 /// Offsets of bytes, the end excluded.
 struct Span {

@@ -11,7 +11,8 @@ namespace {
 /// Makes one file's edges from the values of its uses.
 class Linker {
  public:
-  Linker(Evaluator& evaluator, Unit& unit) : evaluator_(evaluator), unit_(unit), facts_(unit.facts) {}
+  Linker(Evaluator& evaluator, Unit& unit)
+      : evaluator_(evaluator), catalog_(evaluator.catalog), unit_(unit), facts_(unit.facts) {}
 
   Links run() {
     for (const Import& import : facts_.imports) link_import(import);
@@ -24,27 +25,27 @@ class Linker {
         link_use(kind, evaluator_.evaluate(unit_, use.expr));
       }
     }
-    for (const Def& def : facts_.defs)
+    for (const Def& def : facts_.defs) {
+      from_ = def.tag;
+      line_ = def.line;
       if (def.kind == Kind::method && def.is(Def::symbol)) link_overrides({&unit_, &def});
-
-    for (const Def& def : facts_.defs)
-      if (is_callable(def.kind) && def.is(Def::unlikely) && !def.is(Def::declaration)) link_variant({&unit_, &def});
+      if (is_callable(def.kind) && def.doubt != 0 && !def.is(Def::declaration)) link_variant({&unit_, &def});
+    }
 
     const auto order = [](const Edge& edge) {
       return std::tuple(edge.line, edge.kind, edge.from.tag, edge.to.tag, edge.to.file);
     };
-    std::sort(links_.edges.begin(), links_.edges.end(),
-              [&](const Edge& left, const Edge& right) { return order(left) < order(right); });
+    std::ranges::sort(links_.edges, {}, order);
     links_.edges.erase(std::unique(links_.edges.begin(), links_.edges.end()), links_.edges.end());
     std::vector<std::string>& outside = links_.external_imports;
-    std::sort(outside.begin(), outside.end());
+    std::ranges::sort(outside);
     outside.erase(std::unique(outside.begin(), outside.end()), outside.end());
     return std::move(links_);
   }
 
  private:
   void add(EdgeKind kind, Ref to) {
-    if (!to || to.unit->is_prelude || !(to->is(Def::symbol) || to->kind == Kind::file)) return;
+    if (!to || to.in_prelude() || !(to->is(Def::symbol) || to->kind == Kind::file)) return;
     if (to->kind == Kind::module && to->is(Def::open)) return;
     if (to.unit == &unit_ && to->tag == from_ && kind != EdgeKind::call) return;
     links_.edges.push_back({{unit_.id, from_}, {to.unit->id, to->tag}, line_, kind});
@@ -68,15 +69,13 @@ class Linker {
       if (module->sort == Sort::module && !module->ref->is(Def::open) && module->ref.unit != symbol.unit)
         add(EdgeKind::import, {module->ref.unit, &module->ref.facts()[DefId::file]});
 
-    const bool in_prelude = (value->origin && value->origin.unit->is_prelude);
+    const bool in_prelude = (value->origin && value->origin.in_prelude());
     const bool is_outside = value->sort == Sort::outside && !value->origin && source->sort == Sort::outside &&
                             !is_project_package(value) && !is_project_package(source);
     if (in_prelude || is_outside) links_.external_imports.push_back(facts_.texts[import.text]);
   }
 
-  bool is_project_package(const Value* value) {
-    return value->package != 0 && evaluator_.catalog.has_package(value->package);
-  }
+  bool is_project_package(const Value* value) { return value->package != 0 && catalog_.has_package(value->package); }
 
   void link_use(EdgeKind kind, const Value* value) {
     if (kind == EdgeKind::inherit) {
@@ -90,8 +89,7 @@ class Linker {
   }
 
   static Members first_owners(Members all) {
-    return {all.begin(),
-            std::find_if(all.begin(), all.end(), [&](const Member& one) { return one.owner != all[0].owner; })};
+    return {all.begin(), std::ranges::find_if(all, [&](const Member& one) { return one.owner != all[0].owner; })};
   }
 
   void link_call(const Expr& call) {
@@ -102,18 +100,19 @@ class Linker {
                            named.op == Op::def || named.op == Op::apply || named.op == Op::fallback ||
                            named.op == Op::type_of || named.op == Op::module;
     if (!is_direct) return;
-    const Ref holder = callee->origin && callee->origin->kind >= Kind::field ? callee->origin : Ref();
+    const Ref holder = callee->origin && holds_value(callee->origin->kind) ? callee->origin : Ref();
     const bool is_known = callee->sort == Sort::function || callee->sort == Sort::type ||
                           (callee->sort == Sort::outside && callee->name != 0 && !callee->is_typed);
-    add(!is_known && holder && holder->kind != Kind::field && !holder->is(Def::unlikely) ? EdgeKind::call
-                                                                                         : EdgeKind::reference,
-        holder);
+    // A variable that holds something unknown is itself what is called, as after `const run = wrap(…)`.
+    const bool calls_holder = !is_known && holder && holder->kind != Kind::field && holder->doubt == 0;
+    add(calls_holder ? EdgeKind::call : EdgeKind::reference, holder);
 
     if (callee->sort == Sort::function) {
       link_function(callee, facts_[ListId(call.b)], named);
     } else if (callee->sort == Sort::type) {
       link_construction(callee, facts_[ListId(call.b)]);
-    } else if (const std::string_view method = unit_.language->call_method; callee->is_object() && !method.empty()) {
+    } else if (const std::string_view method = unit_.language->calls.call_method;
+               callee->is_object() && !method.empty()) {
       const Value* run = evaluator_.find_member(unit_, callee, hash_of(method), Space::callable);
       if (run != nullptr && run->sort == Sort::function) link_function(run, facts_[ListId(call.b)], {});
     } else if ((callee->sort == Sort::unknown || callee->is_doubtful) && callee->name != 0 && !holder) {
@@ -128,8 +127,8 @@ class Linker {
       const Ref defined = evaluator_.definition_of(unit_, target);
       if (!defined->is(Def::declaration) || !defined->is(Def::linked)) add(EdgeKind::call, defined);
     } else if (target->kind == Kind::constructor) {
-      add(EdgeKind::reference, evaluator_.catalog.scope_of(target));
-    } else if (!target.unit->is_prelude) {
+      add(EdgeKind::reference, catalog_.scope_of(target));
+    } else if (!target.in_prelude()) {
       add_possible(target.name(), CalledName::Among::callables);
     }
     // A receiver of several types may run the other types' methods.
@@ -144,10 +143,11 @@ class Linker {
   }
 
   void link_construction(const Value* type, std::span<const ExprId> arguments) {
-    if (unit_.language->calls_convert) return add(EdgeKind::reference, type->origin);
+    if (unit_.language->calls.types_convert) return add(EdgeKind::reference, type->origin);
     const Value* constructors = evaluator_.constructors_of(unit_, type);
     if (constructors == nullptr) return add(EdgeKind::call, type->ref);
     const Choice choice = evaluator_.choose(unit_, constructors, arguments);
+    if (is_implicit_copy(type, arguments, choice.member.ref)) return add(EdgeKind::call, type->ref);
     const bool is_own = choice.member.owner->is_object() && choice.member.owner->ref->key == type->ref->key;
     const Ref constructor = evaluator_.definition_of(unit_, choice.member.ref);
     if (is_own && choice.is_certain && constructor->is(Def::symbol) && !is_dependent(type, arguments))
@@ -156,12 +156,19 @@ class Linker {
     if (choice.is_certain) add(EdgeKind::reference, constructor);
   }
 
+  /// Whether the one argument is of the type itself, for which the compiler writes a constructor if the code does not.
+  bool is_implicit_copy(const Value* type, std::span<const ExprId> arguments, Ref chosen) {
+    const auto is_same = [&](const Value* value) { return value->pointers == 0 && Evaluator::same_type(value, type); };
+    return unit_.language->calls.converting_constructors && arguments.size() == 1 &&
+           is_same(evaluator_.evaluate(unit_, arguments[0])) && !is_same(evaluator_.parameter_type(chosen, 0));
+  }
+
   /// Whether the constructor is chosen only once a template's parameters are known.
   bool is_dependent(const Value* type, std::span<const ExprId> arguments) {
-    if (!unit_.language->templates) return false;
-    for (Ref outer = type->ref; outer->kind > Kind::module; outer = evaluator_.catalog.scope_of(outer))
+    if (!unit_.language->calls.templates) return false;
+    for (Ref outer = type->ref; !is_namespace(outer->kind); outer = catalog_.scope_of(outer))
       if (outer->generics != ListId::empty) return true;
-    return std::any_of(arguments.begin(), arguments.end(), [&](ExprId argument) {
+    return std::ranges::any_of(arguments, [&](ExprId argument) {
       const Value* given = evaluator_.evaluate(unit_, argument);
       return given->sort == Sort::unknown || (given->is_generic && !given->is_self);
     });
@@ -169,22 +176,20 @@ class Linker {
 
   /// A variant for another build runs in place of the likely one.
   void link_variant(Ref variant) {
-    from_ = variant->tag;
-    line_ = variant->line;
-    for (const Ref other : variant->is(Def::shared) ? evaluator_.catalog.anywhere(variant->key)
-                                                    : evaluator_.catalog.in_unit(unit_, variant->key))
-      if (other->kind == variant->kind && !other->is(Def::unlikely) && !other->is(Def::declaration) &&
-          (!unit_.language->overloads || evaluator_.same_parameters(other, variant)))
-        return add(EdgeKind::override_, other);
+    Ref likeliest = variant;
+    for (const Ref other : catalog_.with_key_of(variant))
+      if (other->kind == variant->kind && other->doubt < likeliest->doubt && !other->is(Def::declaration) &&
+          (!unit_.language->calls.overloads || evaluator_.same_parameters(other, variant)))
+        likeliest = other;
+    if (likeliest.def != variant.def) add(EdgeKind::override_, likeliest);
   }
 
   void link_overrides(Ref method) {
     const Ref holder{&unit_, &facts_[method->scope]};
-    if (holder->kind < Kind::extension || holder->kind > Kind::enum_) return;
+    if (!has_methods(holder->kind)) return;
     const Value* self = evaluator_.self_of(holder);
-    from_ = method->tag;
-    line_ = method->line;
-    if (unit_.language->structural_interfaces) return link_implemented(method, self);
+
+    if (unit_.language->members.structural_interfaces) return link_implemented(method, self);
 
     std::vector<Ref> ancestors;
     const auto add_lineage = [&](const Value* type, std::size_t skipped) {
@@ -194,7 +199,7 @@ class Linker {
     };
     if (holder->kind == Kind::extension && holder->bases != ListId::empty) {
       for (const ExprId base : facts_[holder->bases]) add_lineage(evaluator_.evaluate(unit_, base), 0);
-    } else if (!method->is(Def::is_static) || !unit_.language->overloads) {
+    } else if (!method->is(Def::is_static) || !unit_.language->calls.overloads) {
       add_lineage(self, 1);
     }
     for (const Ref ancestor : ancestors)
@@ -206,10 +211,10 @@ class Linker {
     Ref found;
     for (const Ref candidate : evaluator_.own_members(ancestor, method.name())) {
       if (candidate->kind != Kind::method) continue;
-      if (!unit_.language->overloads || evaluator_.same_parameters(candidate, method)) return candidate;
+      if (!unit_.language->calls.overloads || evaluator_.same_parameters(candidate, method)) return candidate;
       // A base's type parameter can stand for any type.
       const std::size_t count = facts_[method->parameters].size();
-      if (candidate.facts()[candidate->parameters].size() != count) continue;
+      if (candidate.parameters().size() != count) continue;
       for (std::size_t at = 0; at < count; ++at)
         if (evaluator_.parameter_type(candidate, at)->is_generic) found = candidate;
     }
@@ -218,9 +223,9 @@ class Linker {
 
   void link_implemented(Ref method, const Value* self) {
     if (!self->is_object() || self->ref->kind == Kind::interface) return;
-    for (const Ref wanted : evaluator_.catalog.anywhere(loose_member_key(method.name()))) {
-      evaluator_.catalog.ref(*wanted.unit, DefId(wanted.def - wanted.facts().defs.data()));
-      if (evaluator_.same_parameters(wanted, method) && implements(self, evaluator_.catalog.scope_of(wanted)))
+    for (const Ref wanted : catalog_.anywhere(loose_member_key(method.name()))) {
+      catalog_.watch(wanted);
+      if (evaluator_.same_parameters(wanted, method) && implements(self, catalog_.scope_of(wanted)))
         add(EdgeKind::override_, wanted);
     }
   }
@@ -228,8 +233,8 @@ class Linker {
   bool implements(const Value* type, Ref interface) {
     for (const Value* part : evaluator_.lineage(interface).types) {
       if (!part->is_object()) continue;
-      for (const ExprId required : part->ref.facts()[part->ref->parameters]) {
-        const Ref method = evaluator_.catalog.ref(*part->ref.unit, DefId(part->ref.facts()[required].a));
+      for (const ExprId required : part->ref.parameters()) {
+        const Ref method = catalog_.ref(*part->ref.unit, DefId(part->ref.facts()[required].a));
         if (evaluator_.find_member(unit_, type, method.name(), Space::callable) == nullptr &&
             !evaluator_.lineage(type->ref).has_outside)
           return false;
@@ -239,6 +244,7 @@ class Linker {
   }
 
   Evaluator& evaluator_;
+  Catalog& catalog_;
   Unit& unit_;
   const Facts& facts_;
   Links links_;

@@ -204,6 +204,15 @@ Node Node::previous() const {
   return {sibling, source_};
 }
 
+std::string_view unquoted(std::string_view text) {
+  const std::size_t open = text.find_first_of("\"'`<");
+  if (open == std::string_view::npos) return text;
+  const char quote = text[open];
+  const std::size_t width = text.size() >= open + 6 && text[open + 1] == quote && text[open + 2] == quote ? 3 : 1;
+  text = text.substr(open + width);
+  return text.substr(0, text.find_last_of(quote == '<' ? '>' : quote) + 1 - width);
+}
+
 Syntax::Syntax(const TSLanguage* grammar, std::string_view source) : source_(source) {
   use_parse_heap();
   if (const TSTree* tree = parse(grammar, source)) {
@@ -231,6 +240,13 @@ Syntax::Syntax(const TSLanguage* grammar, std::string_view source, Node part, st
     node.line += part.line() - 1;
     node.end_line += part.line() - 1;
   }
+}
+
+std::vector<Span> Syntax::comments() const {
+  std::vector<Span> found;
+  for (std::size_t at = 0; at < size_; at += nodes_[at].comment != 0 ? nodes_[at].size : 1)
+    if (nodes_[at].comment != 0) found.push_back({nodes_[at].start, nodes_[at].end});
+  return found;
 }
 
 std::uint32_t Syntax::error_line() const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "engine/flatten.h"
 #include "engine/outline.hpp"
@@ -121,6 +122,10 @@ class Node {
   const char* source_ = "";
 };
 
+/// The text of a string literal without its quotes and prefix.
+std::string_view unquoted(std::string_view text);
+inline std::string_view unquoted(Node literal) { return unquoted(literal.text()); }
+
 /// Deeper trees are not walked. Generated code reaches a few thousand levels.
 constexpr std::uint32_t kMaxSyntaxDepth = 20'000;
 
@@ -142,6 +147,8 @@ class Syntax {
   std::uint32_t depth() const { return depth_; }
   /// The line of the first syntax error, or 0.
   std::uint32_t error_line() const;
+  /// In source order.
+  std::vector<Span> comments() const;
 
  private:
   std::string_view source_;

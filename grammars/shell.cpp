@@ -1,10 +1,11 @@
 #include "grammars/shell.hpp"
 
 #include <array>
-#include <cctype>
 #include <utility>
 
 #include "engine/syntax.hpp"
+#include "support/ascii.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_bash();
@@ -84,9 +85,7 @@ void append_text(Node node, ShellWord& word) {
 
 bool is_assignment(std::string_view word) {
   const std::string_view name = word.substr(0, word.find('='));
-  return name.size() < word.size() && !name.empty() && std::all_of(name.begin(), name.end(), [](unsigned char letter) {
-           return std::isalnum(letter) != 0 || letter == '_';
-         });
+  return name.size() < word.size() && !name.empty() && std::ranges::all_of(name, is_name_byte);
 }
 
 void unwrap(ShellCommand& command) {
@@ -138,7 +137,7 @@ std::string script_of(const ShellCommand& command, const ShellCommand* before) {
 }
 
 /// What the statements around a command add to it.
-struct Surroundings {
+struct Enclosure {
   std::vector<Node> redirects;
   std::vector<std::size_t> subshells;
   bool piped = false;
@@ -148,7 +147,7 @@ struct Surroundings {
 
 class Reader {
  public:
-  void read(std::string_view source, const Surroundings& around) {
+  void read(std::string_view source, const Enclosure& around) {
     if (source.size() > kMaxShellBytes || !afford(source.size())) {
       line_.understood = false;
       return;
@@ -184,12 +183,12 @@ class Reader {
     command.words.back().end = word.end;
   }
 
-  Surroundings subshell_in(Surroundings around) {
+  Enclosure subshell_in(Enclosure around) {
     around.subshells.push_back(++subshells_);
     return around;
   }
 
-  void visit(Node node, Surroundings around) {
+  void visit(Node node, Enclosure around) {
     if (++around.depth > kMaxDepth) line_.understood = false;
     if (around.depth > kMaxDepth || !afford(0)) return;
     switch (node.type()) {
@@ -214,7 +213,7 @@ class Reader {
     for (const Node child : node) visit(child, around);
   }
 
-  void substitutions(Node node, const Surroundings& around) {
+  void substitutions(Node node, const Enclosure& around) {
     for (const Node child : node)
       if (child.is("variable_assignment"_id, "file_redirect"_id)) {
         substitutions(child, around);
@@ -224,29 +223,29 @@ class Reader {
   }
 
   /// The grammar hangs the redirections of `a && b > file` on the whole list, but they are `b`'s.
-  void list(Node node, const Surroundings& around) {
+  void list(Node node, const Enclosure& around) {
     std::vector<Node> later;  // A long list leans left, and is not walked by recursion.
     for (; node.is("list"_id); node = node.first()) later.push_back(node.last());
-    Surroundings plain = around;
+    Enclosure plain = around;
     plain.redirects.clear();
     visit(node, plain);
     for (; !later.empty(); later.pop_back()) visit(later.back(), later.size() == 1 ? around : plain);
   }
 
-  void pipeline(Node node, const Surroundings& around) {
+  void pipeline(Node node, const Enclosure& around) {
     bool piped = around.piped;
     for (const Node part : node) {
       // `cd x && a > f | b` comes as a pipeline whose first part is the list, though only `a` is in it.
       const bool holds_list = part.is("redirected_statement"_id) && part["body"_id].is("list"_id);
-      Surroundings own = holds_list ? around : subshell_in(around);
+      Enclosure own = holds_list ? around : subshell_in(around);
       own.piped = std::exchange(piped, true);
       if (part.next()) own.redirects.clear();
       visit(part, own);
     }
   }
 
-  void redirected(Node node, const Surroundings& around) {
-    Surroundings inner = around;
+  void redirected(Node node, const Enclosure& around) {
+    Enclosure inner = around;
     std::vector<Node> rest;  // What follows a here-document's marker on its line is inside its node.
     for (const Node redirect : node) {
       if (redirect.field() == "body"_id) continue;
@@ -264,13 +263,13 @@ class Reader {
     const Node body = node["body"_id];
     body ? visit(body, inner) : finish({}, inner);
     for (const Node part : rest) {
-      Surroundings after = around;
+      Enclosure after = around;
       after.piped = part.field() != "right"_id;
       visit(part, after);
     }
   }
 
-  void command(Node node, Surroundings around) {
+  void command(Node node, Enclosure around) {
     substitutions(node, around);
     ShellCommand command;
     for (const Node child : node.all()) {
@@ -307,7 +306,7 @@ class Reader {
     }
   }
 
-  void finish(ShellCommand command, const Surroundings& around) {
+  void finish(ShellCommand command, const Enclosure& around) {
     for (const Node node : around.redirects) redirect(command, node);
     command.piped = around.piped;
     command.nested = around.nested;
@@ -317,7 +316,7 @@ class Reader {
     const bool shares_shell = command.program() == "eval";
     line_.commands.push_back(std::move(command));
     if (script.empty()) return;
-    const Surroundings inner{.subshells = around.subshells, .nested = true, .depth = around.depth + 10};
+    const Enclosure inner{.subshells = around.subshells, .nested = true, .depth = around.depth + 10};
     read(script, shares_shell ? inner : subshell_in(inner));
   }
 

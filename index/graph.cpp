@@ -4,8 +4,9 @@
 #include <atomic>
 
 #include "grammars/languages.hpp"
-#include "index/records.hpp"
+#include "index/storage/records.hpp"
 #include "support/flat_map.hpp"
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -59,6 +60,7 @@ struct Graph::State {
   PerFile<Outline> outlines{records->table.rows.size()};
   PerFile<FlatMap<const Symbol*>> tags{records->table.rows.size()};
   PerFile<std::vector<Edge>> edges{records->table.rows.size()};
+  PerFile<std::vector<Edge>> ancestry{records->table.rows.size()};
 };
 
 namespace {
@@ -66,8 +68,7 @@ namespace {
 /// The matching edges of the files, which are in path order.
 template <class Wanted>
 std::vector<Edge> select_edges(const Graph& graph, const std::vector<FileId>& files, const Wanted& wanted) {
-  parallel_for(
-      files.size(), [&](std::size_t item, std::size_t) { graph.edges_from(files[item]); }, 32);
+  parallel_for(files.size(), 32, [&](std::size_t item) { graph.edges_from(files[item]); });  // Loads them.
   std::vector<Edge> selected;
   for (const FileId file : files)
     for (const Edge& edge : graph.edges_from(file))
@@ -83,8 +84,7 @@ std::vector<SymbolId> select_symbols(const Graph& graph, const std::vector<FileI
     std::vector<const Symbol*> found;
     for (const Symbol& symbol : outline.symbols)
       if (symbol.kind != Kind::file && wanted(symbol, outline.name(symbol))) found.push_back(&symbol);
-    std::stable_sort(found.begin(), found.end(),
-                     [](const Symbol* left, const Symbol* right) { return left->line < right->line; });
+    std::ranges::stable_sort(found, {}, &Symbol::line);
     for (const Symbol* symbol : found) selected.push_back({file, symbol->tag});
   }
   return selected;
@@ -104,6 +104,8 @@ std::optional<FileId> Graph::find_file(std::string_view path) const {
   return id && state_->is_source(*id) ? id : std::nullopt;
 }
 
+void Graph::sort_by_path(std::vector<FileId>& files) const { state_->records->sort_by_path(files); }
+
 const Outline& Graph::outline(FileId id) const {
   return state_->outlines.get(id, [&] { return state_->records->outline(id); });
 }
@@ -122,7 +124,7 @@ const Symbol& Graph::symbol(SymbolId id) const {
 std::vector<SymbolId> Graph::named(std::string_view name) const {
   std::vector<FileId> files = state_->records->by_name.find(shorten(hash_of(name)));
   std::erase_if(files, [&](FileId id) { return !state_->is_source(id); });
-  state_->records->sort_by_path(files);
+  sort_by_path(files);
   return select_symbols(*this, files, [&](const Symbol&, std::string_view its_name) { return its_name == name; });
 }
 
@@ -136,9 +138,17 @@ std::span<const Edge> Graph::edges_from(FileId id) const {
   return state_->edges.get(id, [&] { return state_->records->edges(id); });
 }
 
+std::span<const Edge> Graph::ancestry_from(FileId id) const {
+  return state_->ancestry.get(id, [&] {
+    return select_edges(*this, {id}, [](const Edge& edge) {
+      return edge.kind == EdgeKind::inherit || edge.kind == EdgeKind::override_;
+    });
+  });
+}
+
 std::vector<Edge> Graph::edges_to(SymbolId id) const {
   std::vector<FileId> files = users(id);
-  state_->records->sort_by_path(files);
+  sort_by_path(files);
   return select_edges(*this, files,
                       [&](const Edge& edge) { return edge.to == id && edge.kind != EdgeKind::possible_call; });
 }
@@ -157,11 +167,10 @@ std::vector<Edge> Graph::possible_calls_to(SymbolId id) const {
     for (const FileId file : users(spellings.back()))
       if (state_->family(file) == state_->family(id.file)) files.push_back(file);
   }
-  state_->records->sort_by_path(files);
+  sort_by_path(files);
   files.erase(std::unique(files.begin(), files.end()), files.end());
   return select_edges(*this, files, [&](const Edge& edge) {
-    return edge.kind == EdgeKind::possible_call &&
-           std::find(spellings.begin(), spellings.end(), edge.to) != spellings.end();
+    return edge.kind == EdgeKind::possible_call && is_in(edge.to, spellings);
   });
 }
 
@@ -170,7 +179,7 @@ std::vector<SymbolId> Graph::candidates(const Edge& possible_call) const {
   std::erase_if(files, [&](FileId id) {
     return !state_->is_source(id) || state_->family(id) != state_->family(possible_call.from.file);
   });
-  state_->records->sort_by_path(files);
+  sort_by_path(files);
   const CalledName::Among among = CalledName::among(possible_call.to);
   return select_symbols(*this, files, [&](const Symbol& symbol, std::string_view name) {
     return can_be_called_as(symbol, among) && CalledName::encode(hash_of(name), among) == possible_call.to;

@@ -31,7 +31,14 @@ struct SourceFile {
   bool is(Flag flag) const { return (flags & flag) != 0; }
 };
 
-/// How many resolved edges, of any kind but imports, lead from one file to a symbol of another.
+/// Whether the id stands for a file as a whole, or for its code outside any definition.
+constexpr bool is_file(SymbolId id) { return id.tag == 0; }
+/// Whether the edge is resolved, and more than an import.
+constexpr bool is_use(const Edge& edge) {
+  return edge.kind != EdgeKind::possible_call && edge.kind != EdgeKind::import;
+}
+
+/// How many uses lead from one file to a symbol of another.
 struct Usage {
   SymbolId symbol;
   std::uint32_t count = 0;
@@ -54,10 +61,18 @@ class Graph {
   std::string_view path(FileId id) const { return file(id).path; }
   std::optional<FileId> find_file(std::string_view path) const;
 
+  std::string_view language(FileId id) const { return language_of(path(id)); }
+  bool has_tests(FileId id) const { return file(id).is(SourceFile::has_tests); }
+  void sort_by_path(std::vector<FileId>& files) const;
+
   const Outline& outline(FileId id) const;
   const Symbol& symbol(SymbolId id) const;
   std::string_view name(SymbolId id) const { return outline(id.file).name(symbol(id)); }
   std::string qualified(SymbolId id) const { return outline(id.file).qualified(symbol(id)); }
+  /// Of the name; 1 for a file.
+  std::uint32_t line(SymbolId id) const { return is_file(id) ? 1 : symbol(id).line; }
+  /// The symbol around this one, or else the file.
+  SymbolId parent(SymbolId id) const { return {id.file, outline(id.file).symbols[symbol(id).parent].tag}; }
   /// The symbols with exactly this unqualified name.
   std::vector<SymbolId> named(std::string_view name) const;
   /// The unqualified names of a file's symbols, for searching them all without loading outlines.
@@ -65,6 +80,8 @@ class Graph {
 
   /// Possible calls included.
   std::span<const Edge> edges_from(FileId id) const;
+  /// Those that inherit or override, which are few.
+  std::span<const Edge> ancestry_from(FileId id) const;
   /// Resolved edges only. A C or C++ call leads to the definition if the project has one, not to its prototype.
   std::vector<Edge> edges_to(SymbolId id) const;
   /// The files with a resolved edge to the symbol, unsorted, without loading their edges.

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "support/process.hpp"
+#include "support/git.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -40,7 +40,7 @@ class IgnoreRules::Scratch {
 };
 
 std::optional<std::string> tracked_paths(const fs::path& folder, const Deadline& deadline) {
-  Finished listed = try_git(folder, {"ls-files", "-z"}, {}, deadline);
+  Finished listed = Git(folder, deadline).attempt({"ls-files", "-z"});
   return listed.ok() ? std::optional(std::move(listed.out)) : std::nullopt;
 }
 
@@ -59,9 +59,9 @@ std::vector<fs::path> rule_files(const fs::path& folder, const std::optional<Che
   }
 
   // Each setting comes as `file:ORIGIN`, NUL, its key, a line feed, its value and NUL.
-  const Finished settings = try_git(
-      top, {"config", "-z", "--show-origin", "--path", "--get-regexp", R"(^(core\.excludesfile|include.*\.path)$)"}, {},
-      deadline);
+  const Finished settings = Git(top, deadline)
+                                .attempt({"config", "-z", "--show-origin", "--path", "--get-regexp",
+                                          R"(^(core\.excludesfile|include.*\.path)$)"});
   const std::vector<std::string_view> fields = split(settings.out, '\0');
   for (std::size_t field = 0; field + 1 < fields.size(); field += 2) {
     const fs::path origin = top / fields[field].substr(fields[field].find(':') + 1);
@@ -95,19 +95,16 @@ IgnoreRules IgnoreRules::of_patterns(std::string_view lines) {
 }
 
 std::vector<bool> IgnoreRules::match(std::span<const std::string_view> paths, const Deadline& deadline) const {
-  std::vector<std::string> arguments = git_options_;
-  arguments.insert(arguments.end(), {"check-ignore", "--no-index", "--stdin", "-z"});
-  Launch launch = git_launch(folder_, std::move(arguments));
-  launch.deadline = deadline;
-  launch.environment["GIT_FLUSH"] = "0";
+  Git git = Git(folder_, deadline).with_options(git_options_).with_variable("GIT_FLUSH", "0");
   for (const char* name :
        {"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"})
-    launch.environment[name] = std::nullopt;
+    git = git.with_variable(name, std::nullopt);
   // The prefix keeps a leading colon from being read as pathspec magic.
   constexpr std::string_view kHere = "./";
-  for (const std::string_view path : paths) launch.input.append(kHere).append(path).push_back('\0');
+  std::string input;
+  for (const std::string_view path : paths) input.append(kHere).append(path).push_back('\0');
 
-  const Finished finished = run(launch);
+  const Finished finished = git.attempt({"check-ignore", "--no-index", "--stdin", "-z"}, std::move(input));
   if (finished.status > 1) fail("cannot read the ignore rules of {}: {}", folder_.native(), trim(finished.err));
   std::vector<bool> ignored(paths.size());
   auto next = paths.begin();

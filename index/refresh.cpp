@@ -6,8 +6,9 @@
 #include <set>
 
 #include "grammars/languages.hpp"
-#include "index/records.hpp"
+#include "index/storage/records.hpp"
 #include "support/parallel.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -23,10 +24,10 @@ struct Input {
   std::string_view prelude;  ///< Its text, if it is one.
 };
 
-/// A file that is new or gone, or whose stamp differs.
+/// A file that is new or gone, whose stamp differs, or that looked up a definition in such a file.
 struct Change {
   FileId id = kNoFile;
-  const Input* input = nullptr;  ///< Null if it is gone.
+  const Input* input = nullptr;  ///< Null if it is gone, or only has to be resolved again.
   bool is_new = false;
   bool is_rewritten = false;  ///< Its content differs too.
 };
@@ -54,6 +55,7 @@ std::vector<ShortKey> target_keys(FileId id, std::span<const Edge> edges) {
   return distinct(std::move(keys));
 }
 
+/// The watched files, and the preludes of their languages, by path.
 std::vector<Input> inputs_of(const Tree& tree) {
   std::vector<Input> inputs;
   std::set<std::string_view> endings;
@@ -68,9 +70,8 @@ std::vector<Input> inputs_of(const Tree& tree) {
   for (const std::string_view family : families)
     for (const Source& prelude : preludes_of(family))
       inputs.push_back({prelude.path, 1, prelude.text.size(), prelude.text});
-  const auto by_path = [](const Input& left, const Input& right) { return left.path < right.path; };
-  std::sort(inputs.begin() + preludes, inputs.end(), by_path);
-  std::inplace_merge(inputs.begin(), inputs.begin() + preludes, inputs.end(), by_path);
+  std::ranges::sort(inputs.begin() + preludes, inputs.end(), {}, &Input::path);
+  std::ranges::inplace_merge(inputs, inputs.begin() + preludes, {}, &Input::path);
   return inputs;
 }
 
@@ -89,6 +90,7 @@ void describe(Row& row, const Extracted& reading) {
         (symbol.is(Symbol::test) ? SourceFile::has_tests : 0) | (symbol.is(Symbol::entry) ? SourceFile::has_entry : 0);
 }
 
+/// One pass from the stored records to those of the inputs.
 class Update {
  public:
   Update(const fs::path& root, Records& records, const ProjectOptions& options)
@@ -140,8 +142,7 @@ class Update {
   void extract_all() {
     // The largest first, so that no core is left alone with one at the end.
     const auto size = [](const Change& change) { return change.input != nullptr ? change.input->size : 0; };
-    std::stable_sort(changes_.begin(), changes_.end(),
-                     [&](const Change& left, const Change& right) { return size(left) > size(right); });
+    std::ranges::stable_sort(changes_, std::greater(), size);
     std::vector<PostingChange> shared(changes_.size());
     std::vector<PostingChange> names(changes_.size());
     each("parsing", changes_.size(), 1, [&](std::size_t item, std::size_t) {
@@ -152,7 +153,7 @@ class Update {
       Extraction before;
       if (!change.is_new) before = {records_.outline(change.id), records_.load(change.id).facts};
       const Extraction& after = reading->extraction;
-      if (has_dependants_) note_changed(changed_keys(before.facts, after.facts));
+      if (is_incremental_) note_changed(changed_keys(before.facts, after.facts));
       Posted was(before.facts, before.outline);
       Posted is(after.facts, after.outline);
       shared[item] = PostingChange::between(change.id, std::move(was.shared), std::move(is.shared));
@@ -166,7 +167,7 @@ class Update {
     for (const Change& change : changes_) {
       if (change.input == nullptr || !table_.rows[change.id].is_source) continue;
       ++records_.parsed;
-      if (options_.explain && has_dependants_)
+      if (options_.explain && is_incremental_)
         options_.explain(fmt::format("parsed {}: it {}", change.input->path, change.is_new ? "is new" : "changed"));
     }
   }
@@ -182,7 +183,7 @@ class Update {
       if (input.size <= kMaxSourceBytes)
         text = input.prelude.empty() ? read_file(root_ / input.path) : std::string(input.prelude);
     } catch (const Error&) {
-      text.reset();
+      text.reset();  // It is listed as unreadable.
     }
     const Hash content = text ? hash_of(*text) : input.size;
     if (!change.is_new && content == row.content) return std::nullopt;
@@ -216,9 +217,7 @@ class Update {
 
   void resolve_all() {
     // Neighbours use the same definitions, which a resolver then has at hand.
-    std::sort(changes_.begin(), changes_.end(), [&](const Change& left, const Change& right) {
-      return records_.rank(left.id) < records_.rank(right.id);
-    });
+    std::ranges::sort(changes_, {}, [&](const Change& change) { return records_.rank(change.id); });
     std::vector<PostingChange> watched(changes_.size());
     std::vector<PostingChange> targets(changes_.size());
     std::vector<std::optional<Resolver>> resolvers(core_count());
@@ -246,6 +245,7 @@ class Update {
     records_.by_target.update(std::move(targets));
   }
 
+  /// `parallel_for` with the deadline and the progress.
   void each(std::string_view stage, std::size_t count, std::size_t grain,
             const std::function<void(std::size_t, std::size_t)>& work) {
     std::size_t done = 0;
@@ -265,7 +265,7 @@ class Update {
   Records& records_;
   FileTable& table_;
   const ProjectOptions& options_;
-  const bool has_dependants_ = !table_.rows.empty();
+  const bool is_incremental_ = !table_.rows.empty();
 
   std::vector<Change> changes_;
   std::mutex mutex_;

@@ -1,4 +1,4 @@
-// `.pmm.toml`. Each layer reads its own keys, where it uses them.
+// `.pmm.toml`. Its keys are listed in settings.cpp, and each layer reads its own where it uses them.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ constexpr std::string_view kSettingsFile = ".pmm.toml";
 /// Keys are dotted, as in `check.max_lines`. A value of the wrong type fails with a message that names the key.
 class Settings {
  public:
-  /// Fails with the line and the cause if `toml` is malformed.
+  /// Fails with the cause if `toml` is malformed or has an unknown key. The case of keys does not matter.
   explicit Settings(std::string_view toml = {});
 
   bool flag(std::string_view key, bool fallback) const;

@@ -169,6 +169,12 @@ std::optional<std::string_view> Store::get(std::string_view key) const {
   return state_->cleared ? std::nullopt : state_->read(key);
 }
 
+std::string_view Store::require(std::string_view key) const {
+  const std::optional<std::string_view> record = get(key);
+  if (!record) throw Damaged("the index has lost a record");
+  return *record;
+}
+
 void Store::put(std::string_view key, std::string value) {
   const std::lock_guard guard(state_->mutex);
   state_->writes.insert_or_assign(std::string(key), std::move(value));

@@ -25,6 +25,8 @@ class Store {
   /// Keys have 1 to 511 bytes. The view is unaligned, and valid until that key is written or the snapshot moves.
   /// Throws Damaged on a wrong checksum. Damage can also make a record vanish.
   std::optional<std::string_view> get(std::string_view key) const;
+  /// For a record that must be there, so that its absence is damage too.
+  std::string_view require(std::string_view key) const;
   void put(std::string_view key, std::string value);
   void erase(std::string_view key);
   void clear();

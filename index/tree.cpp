@@ -6,9 +6,10 @@
 #include <atomic>
 #include <chrono>
 
-#include "index/listing.hpp"
+#include "index/scan/listing.hpp"
 #include "support/bytes.hpp"
 #include "support/parallel.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -86,6 +87,7 @@ std::optional<Files> stored_files(const Store& memory, Hash hash) {
   return unpack<Files>(record->substr(sizeof hash));
 }
 
+/// The paths of a tree point into its copy of `Files::paths`.
 Role role_of(const TreeFile& file) { return static_cast<Role>(*(file.path.data() - 1)); }
 
 /// Stamps the watched files among `files`, and returns a hash of the stamps. `nonce` is new at each scan.
@@ -119,7 +121,7 @@ Hash stamp_all(int root, std::span<TreeFile> files, const Deadline& deadline) {
   const ScanTime time;
   const Hash nonce = combine(std::chrono::steady_clock::now().time_since_epoch().count(), ::getpid());
   std::atomic<Hash> sum = 0;
-  parallel_for((files.size() + kFilesPerTask - 1) / kFilesPerTask, [&](std::size_t task, std::size_t) {
+  parallel_for((files.size() + kFilesPerTask - 1) / kFilesPerTask, 1, [&](std::size_t task) {
     deadline.enforce();
     const std::span<TreeFile> rest = files.subspan(task * kFilesPerTask);
     sum += combine(task, stamp_files(root, rest.first(std::min(rest.size(), kFilesPerTask)), time, nonce));

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "support/hash.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -55,9 +56,11 @@ std::optional<fs::path> nearest_holding(fs::path folder, Names names) {
 fs::path model_root(const Checkout& checkout) {
   if (checkout.is_linked() || holds_any(checkout.folder, kModelMarks)) return checkout.folder;
   const fs::path parent = checkout.folder.parent_path();
-  if (is_within(checkout.git_folder.native(), checkout.folder.native()))
-    return holds_any(parent, kModelMarks) && !is_shared_folder(parent) && !Checkout::around(parent) ? parent
-                                                                                                    : checkout.folder;
+  const bool may_be_submodule = !is_within(checkout.git_folder.native(), checkout.folder.native());
+  if (!may_be_submodule) {
+    const bool in_workspace = holds_any(parent, kModelMarks) && !is_shared_folder(parent) && !Checkout::around(parent);
+    return in_workspace ? parent : checkout.folder;
+  }
   const std::optional<Checkout> outer = Checkout::around(parent);
   if (!outer || !is_within(checkout.git_folder.native(), (outer->git_folder / "modules").native()))
     return checkout.folder;

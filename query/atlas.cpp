@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
 
 namespace pmm {
@@ -29,11 +30,10 @@ void add_landmarks(const Graph& graph, FileId file, Atlas& atlas) {
 void add_uses(const Graph& graph, FileId file, Atlas& atlas) {
   std::vector<std::tuple<std::uint32_t, bool, std::uint32_t>> links;
   for (const Edge& edge : graph.edges_from(file))
-    if (edge.kind != EdgeKind::possible_call && edge.kind != EdgeKind::import)
+    if (is_use(edge))
       links.emplace_back(atlas.landmark_of.at(edge.from), edge.kind == EdgeKind::override_,
                          atlas.landmark_of.at(edge.to));
-  std::sort(links.begin(), links.end());
-  links.erase(std::unique(links.begin(), links.end()), links.end());
+  sort_distinct(links);
   for (const auto& [from, overrides, to] : links)
     if (from != to) (overrides ? atlas.landmarks[from].overrides : atlas.landmarks[from].uses).push_back(to);
 }
@@ -44,8 +44,7 @@ Atlas atlas_of(const Graph& graph) {
   const std::span<const FileId> files = graph.files();
   Atlas atlas;
   for (const FileId file : files) add_landmarks(graph, file, atlas);
-  parallel_for(
-      files.size(), [&](std::size_t item, std::size_t) { add_uses(graph, files[item], atlas); }, 16);
+  parallel_for(files.size(), 16, [&](std::size_t item) { add_uses(graph, files[item], atlas); });
   return atlas;
 }
 

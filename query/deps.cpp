@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
 
 namespace pmm {
@@ -18,7 +19,7 @@ std::vector<Dependency> gather(const Graph& graph, FileId from, FileId only) {
     Dependency& dependency = by_file.try_emplace(to, Dependency{from, to, edge.line}).first->second;
     dependency.line = std::min(dependency.line, edge.line);
     ++dependency.count;
-    if (edge.to.tag != 0 && ++uses[edge.to] == 1) dependency.symbols.push_back(edge.to);
+    if (!is_file(edge.to) && ++uses[edge.to] == 1) dependency.symbols.push_back(edge.to);
   }
   std::vector<Dependency> dependencies;
   for (auto& [to, dependency] : by_file) {
@@ -33,23 +34,14 @@ std::vector<Dependency> gather(const Graph& graph, FileId from, FileId only) {
 
 std::vector<Dependency> dependencies_of(const Graph& graph, FileId file) {
   std::vector<Dependency> dependencies = gather(graph, file, kNoFile);
-  std::sort(dependencies.begin(), dependencies.end(),
-            [&](const Dependency& a, const Dependency& b) { return graph.path(a.to) < graph.path(b.to); });
+  std::ranges::sort(dependencies, {}, [&](const Dependency& one) { return graph.path(one.to); });
   return dependencies;
 }
 
 std::vector<Dependency> dependencies_on(const Graph& graph, FileId file) {
   std::vector<FileId> users = graph.dependants(file);
-  std::sort(users.begin(), users.end(), [&](FileId a, FileId b) { return graph.path(a) < graph.path(b); });
-  std::vector<Dependency> dependencies(users.size());
-  parallel_for(
-      users.size(),
-      [&](std::size_t item, std::size_t) {
-        for (Dependency& found : gather(graph, users[item], file)) dependencies[item] = std::move(found);
-      },
-      32);
-  std::erase_if(dependencies, [](const Dependency& dependency) { return dependency.count == 0; });
-  return dependencies;
+  graph.sort_by_path(users);
+  return flattened(parallel_map(users, 32, [&](FileId user) { return gather(graph, user, file); }));
 }
 
 }  // namespace pmm

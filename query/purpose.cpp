@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
 namespace {
-
-bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {
-  return std::any_of(endings.begin(), endings.end(), [&](std::string_view ending) { return text.ends_with(ending); });
-}
 
 Purpose folder_purpose(std::string_view name, bool at_top) {
   const std::string folder = lower(name);
@@ -48,10 +45,6 @@ Purpose purpose_of(std::string_view path) {
   for (std::size_t start = 0, end = 0; (end = path.find('/', start)) != std::string_view::npos; start = end + 1)
     purpose = std::max(purpose, folder_purpose(path.substr(start, end - start), start == 0));
   return purpose;
-}
-
-std::string_view stem_of(std::string_view path) {
-  return name_of(path).substr(0, name_of(path).size() - extension_of(path).size());
 }
 
 bool is_named_as_test(std::string_view path) {

@@ -16,8 +16,6 @@ enum class Purpose : std::uint8_t {
 
 Purpose purpose_of(std::string_view path);
 
-/// The file's name without its extension.
-std::string_view stem_of(std::string_view path);
 /// Whether test runners take a file of this name for a test.
 bool is_named_as_test(std::string_view path);
 /// Prose and pictures that no program reads.

@@ -1,12 +1,14 @@
 // The source text behind the graph.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "index/project.hpp"
+#include "support/text.hpp"
 
 namespace pmm {
 
@@ -19,38 +21,39 @@ class Sources {
   std::string_view text(FileId file);
   /// Without its line end.
   std::string_view line(FileId file, std::uint32_t number);
-  /// The line as an answer quotes it: trimmed, and cut if it is very long.
+  /// The lines on which `part` stands in the text, each once.
+  std::vector<std::uint32_t> lines_with(FileId file, std::string_view part);
+  /// The line as an answer quotes it: trimmed, with secrets masked, and cut if it is very long.
   std::string quote(FileId file, std::uint32_t number);
-  /// The definition up to its body, on one line without comments, cut to about `bytes`.
+  /// The definition up to its body, on one line without comments or secrets, cut to about `bytes`.
   std::string signature(SymbolId id, std::size_t bytes = 240);
   /// The lines of the whole definition, decorators included.
   std::string_view definition(SymbolId id);
+  /// The lines of the definition that come before its name.
+  std::string_view decorators(SymbolId id);
+  /// The starts of strings from which the code may build names, as `visit_` in `"visit_" + kind`. They view `text`.
+  const std::vector<std::string_view>& name_prefixes(FileId file);
 
  private:
   struct File {
     std::string text;
     std::vector<std::string_view> lines;  ///< Split on first use.
+    std::optional<std::vector<std::string_view>> name_prefixes;
   };
   File& load(FileId file);
+  const std::vector<std::string_view>& lines(FileId file);
 
   Project& project_;
   std::unordered_map<FileId, File> files_;
 };
 
-/// A part of a file's text, less the comments and docstrings in it.
-std::string without_comments(std::string_view text, const Outline& outline, Span span);
+inline bool is_decorated(const Symbol& symbol) { return symbol.first_line < symbol.line; }
+
+/// For each line from 1 to `lines`, the index of the innermost symbol that covers it.
+std::vector<std::uint32_t> symbols_by_line(const Outline& outline, std::size_t lines);
 
 /// For each line, whether it is part of a statement that imports something or names the file's package.
 std::vector<bool> import_lines(const std::vector<std::string_view>& lines);
-
-/// The number of the line that holds an offset.
-std::uint32_t line_at(std::string_view text, std::size_t offset);
-/// Where `word` next stands in `text` with no letter, digit or underscore beside it; `npos` if nowhere.
-std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
-
-inline bool has_word(std::string_view text, std::string_view word) {
-  return find_word(text, word) != std::string_view::npos;
-}
 
 /// The files that were not parsed and whose text holds one of the names, so that an answer may lack their calls.
 std::vector<FileId> skipped_files_mentioning(Project& project, const std::vector<std::string_view>& names);

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "support/error.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {

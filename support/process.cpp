@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "support/child.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -18,23 +19,6 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): POSIX leav
 
 namespace pmm {
 namespace {
-
-struct Channel {
-  Descriptor ours;
-  Descriptor theirs;
-};
-
-/// Sockets, unlike pipes, can be written without risking SIGPIPE.
-enum class Medium { pipe, socket };
-
-Channel open_channel(Medium medium) {
-  std::array<int, 2> ends{};
-  if ((medium == Medium::pipe ? ::pipe(ends.data()) : ::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data())) != 0)
-    fail_system("open", "a pipe");
-  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
-  ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers;
@@ -83,36 +67,37 @@ void drain(Descriptor& source, std::string& into) {
 }  // namespace
 
 Finished run(const Launch& launch) {
-  Channel in = open_channel(Medium::socket);
-  Channel out = open_channel(Medium::pipe);
-  Channel err = open_channel(Medium::pipe);
-  const pid_t child = spawn(launch, {in.theirs.get(), out.theirs.get(), err.theirs.get()}, 0);
+  Channel in(Channel::socket);
+  Channel out;
+  Channel err;
+  for (const Descriptor* ours : {&in.writing, &out.reading, &err.reading}) ::fcntl(ours->get(), F_SETFL, O_NONBLOCK);
+  const pid_t child = spawn(launch, {in.reading.get(), out.writing.get(), err.writing.get()}, 0);
   if (child < 0)
     return {127, "", fmt::format("cannot run {}: {}", launch.argv[0], std::generic_category().message(errno))};
-  for (Channel* channel : {&in, &out, &err}) channel->theirs = Descriptor();
+  for (Descriptor* theirs : {&in.reading, &out.writing, &err.writing}) *theirs = Descriptor();
 
   Finished finished;
   std::string_view input = launch.input;
-  while ((out.ours || err.ours) && !launch.deadline.passed()) {
-    if (input.empty()) in.ours = Descriptor();
+  while ((out.reading || err.reading) && !launch.deadline.passed()) {
+    if (input.empty()) in.writing = Descriptor();
     std::array<pollfd, 3> ready{
-        {{in.ours.get(), POLLOUT, 0}, {out.ours.get(), POLLIN, 0}, {err.ours.get(), POLLIN, 0}}};
+        {{in.writing.get(), POLLOUT, 0}, {out.reading.get(), POLLIN, 0}, {err.reading.get(), POLLIN, 0}}};
     ::poll(ready.data(), ready.size(), launch.deadline.is_set() ? 5 : -1);
     if (ready[0].revents != 0) {
-      const ssize_t sent = ::send(in.ours.get(), input.data(), input.size(), MSG_NOSIGNAL);
+      const ssize_t sent = ::send(in.writing.get(), input.data(), input.size(), MSG_NOSIGNAL);
       input.remove_prefix(sent >= 0 ? sent : errno == EAGAIN ? 0 : input.size());
     }
-    if (ready[1].revents != 0) drain(out.ours, finished.out);
-    if (ready[2].revents != 0) drain(err.ours, finished.err);
+    if (ready[1].revents != 0) drain(out.reading, finished.out);
+    if (ready[2].revents != 0) drain(err.reading, finished.err);
   }
-  in.ours = Descriptor();
+  in.writing = Descriptor();
 
-  const bool late = out.ours || err.ours;
+  const bool late = out.reading || err.reading;
   if (late) ::kill(child, SIGKILL);
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   if (late) throw OutOfTime();
-  finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  finished.status = exit_code_of(status);
   return finished;
 }
 
@@ -123,31 +108,6 @@ pid_t start_detached(const Launch& launch, const fs::path& log) {
   const pid_t child = spawn(launch, {nothing.get(), output.get(), output.get()}, POSIX_SPAWN_SETSID);
   if (child < 0) fail_system("run", launch.argv[0]);
   return child;
-}
-
-Launch git_launch(const fs::path& folder, std::vector<std::string> arguments) {
-  // A file system monitor is a command that the repository's configuration supplies.
-  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-c", "core.fsmonitor=false"});
-  Launch launch{.argv = std::move(arguments), .folder = folder};
-  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"})
-    launch.environment[name] = std::nullopt;
-  return launch;
-}
-
-Finished try_git(const fs::path& folder, std::vector<std::string> arguments, std::string input,
-                 const Deadline& deadline) {
-  Launch launch = git_launch(folder, std::move(arguments));
-  launch.input = std::move(input);
-  launch.deadline = deadline;
-  return run(launch);
-}
-
-std::string git(const fs::path& folder, std::vector<std::string> arguments, std::string input,
-                const Deadline& deadline) {
-  const std::string command = arguments.at(0);
-  Finished finished = try_git(folder, std::move(arguments), std::move(input), deadline);
-  if (!finished.ok()) fail("git {} failed in {}: {}", command, folder.native(), trim(finished.err));
-  return std::move(finished.out);
 }
 
 }  // namespace pmm

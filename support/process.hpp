@@ -36,14 +36,4 @@ Finished run(const Launch& launch);
 /// It has no input, and its output is appended to `log`.
 pid_t start_detached(const Launch& launch, const fs::path& log = "/dev/null");
 
-/// Runs git in `folder`, unaffected by the `GIT_DIR` and the like that git gives its hooks.
-/// The caller adds `--no-ext-diff` and `--no-textconv` to a command that shows differences.
-Finished try_git(const fs::path& folder, std::vector<std::string> arguments, std::string input = {},
-                 const Deadline& deadline = {});
-/// The same, but returns the output and fails with git's message.
-std::string git(const fs::path& folder, std::vector<std::string> arguments, std::string input = {},
-                const Deadline& deadline = {});
-/// What `try_git` launches, for a caller that must adjust it.
-Launch git_launch(const fs::path& folder, std::vector<std::string> arguments);
-
 }  // namespace pmm

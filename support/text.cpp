@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
-#include <cctype>
-#include <cstring>
+#include "support/ascii.hpp"
 
 namespace pmm {
 namespace {
@@ -12,9 +11,32 @@ namespace {
 constexpr std::string_view kSpace = " \t\r\n\f\v";
 constexpr auto npos = std::string_view::npos;
 
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-
 }  // namespace
+
+bool starts_with_any(std::string_view text, Choices starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
+
+bool ends_with_any(std::string_view text, Choices endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
+}
+
+bool contains_any(std::string_view text, Choices parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+std::uint32_t line_at(std::string_view text, std::size_t offset) {
+  return static_cast<std::uint32_t>(1 + std::count(text.begin(), text.begin() + offset, '\n'));
+}
+
+std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
+  if (word.empty()) return npos;
+  for (std::size_t at = from; (at = text.find(word, at)) != npos; ++at) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || !is_name_byte(text[at - 1])) && (end == text.size() || !is_name_byte(text[end]))) return at;
+  }
+  return npos;
+}
 
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kSpace);
@@ -26,7 +48,7 @@ std::string_view without_bom(std::string_view text) { return text.substr(text.st
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& letter : result)
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+    if (is_upper(letter)) letter += 'a' - 'A';
   return result;
 }
 
@@ -37,6 +59,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     if (end > start) parts.push_back(text.substr(start, end - start));
   }
   return parts;
+}
+
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
 }
 
 std::vector<std::string_view> lines_of(std::string_view text) {
@@ -51,8 +79,8 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 std::string one_line(std::string_view text, std::size_t bytes) {
   std::string line;
   for (const char byte : trim(text)) {
-    if (line.size() >= bytes && !continues_character(byte)) return line + "…";
-    if (kSpace.find(byte) == npos) {
+    if (line.size() >= bytes && !is_continuation(byte)) return line + "…";
+    if (!is_any_of(byte, kSpace)) {
       line += byte;
     } else if (!line.ends_with(' ')) {
       line += ' ';
@@ -76,7 +104,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string shell_quote(std::string_view word) {
-  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || (c != 0 && std::strchr("_-+./:,@%", c)); };
+  const auto plain = [](char byte) { return is_letter(byte) || is_digit(byte) || is_any_of(byte, "_-+./:,@%"); };
   if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
   std::string quoted = "'";
   for (const char byte : word) quoted += byte == '\'' ? "'\\''" : std::string(1, byte);
@@ -90,38 +118,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 std::size_t estimate_tokens(std::string_view text) {
   // Four ASCII characters make a token, and any other character is one.
   std::size_t quarters = 0;
-  for (const char byte : text) quarters += continues_character(byte) ? 0 : (byte & 0x80) != 0 ? 4 : 1;
+  for (const char byte : text) quarters += is_continuation(byte) ? 0 : is_ascii(byte) ? 1 : 4;
   return (quarters + 3) / 4;
-}
-
-std::string_view folder_of(std::string_view path) {
-  const std::size_t slash = path.rfind('/');
-  return path.substr(0, slash == npos ? 0 : slash);
-}
-
-std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-std::string_view extension_of(std::string_view path) {
-  const std::string_view name = name_of(path);
-  const std::size_t dot = name.rfind('.');
-  return name.substr(dot == npos || dot == 0 ? name.size() : dot);
-}
-
-bool is_within(std::string_view path, std::string_view folder) {
-  return folder.empty() || (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
-}
-
-std::optional<std::string> join_path(std::string_view folder, std::string_view relative) {
-  std::string path(folder);
-  for (const std::string_view part : split(relative, '/')) {
-    if (part == "..") {
-      if (path.empty()) return std::nullopt;
-      path.resize(folder_of(path).size());
-    } else if (part != ".") {
-      path.append(path.empty() ? "" : "/").append(part);
-    }
-  }
-  return path;
 }
 
 }  // namespace pmm

@@ -1,8 +1,9 @@
-// Small operations on strings and on `/`-separated relative paths.
+// Small operations on strings.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -12,8 +13,22 @@
 namespace pmm {
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+
+using Choices = std::initializer_list<std::string_view>;
+inline bool is_one_of(std::string_view text, Choices choices) {
   return std::find(choices.begin(), choices.end(), text) != choices.end();
+}
+bool starts_with_any(std::string_view text, Choices starts);
+bool ends_with_any(std::string_view text, Choices endings);
+bool contains_any(std::string_view text, Choices parts);
+
+/// The number of the line that holds an offset.
+std::uint32_t line_at(std::string_view text, std::size_t offset);
+/// Where `word` next stands in `text` with no letter, digit or underscore beside it; `npos` if nowhere.
+std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
+
+inline bool has_word(std::string_view text, std::string_view word) {
+  return find_word(text, word) != std::string_view::npos;
 }
 
 std::string_view trim(std::string_view text);
@@ -22,6 +37,8 @@ std::string_view without_bom(std::string_view text);
 std::string lower(std::string_view text);
 /// The parts between separators, less the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Removes from `text` what stands before the next separator, and that too. Returns the former.
+std::string_view take_until(std::string_view& text, char separator);
 /// Every line, without its LF or CRLF.
 std::vector<std::string_view> lines_of(std::string_view text);
 /// On one line, with each run of white space as one space, cut between characters to about `bytes` with an ellipsis.
@@ -34,13 +51,5 @@ std::string shell_quote(std::string_view word);
 std::string counted(std::size_t count, std::string_view noun);
 /// What a model's tokenizer would roughly count.
 std::size_t estimate_tokens(std::string_view text);
-
-std::string_view folder_of(std::string_view path);  ///< Empty at the root.
-std::string_view name_of(std::string_view path);
-std::string_view extension_of(std::string_view path);  ///< With its dot.
-/// Whether `path` is `folder` or below it. The empty folder is the root.
-bool is_within(std::string_view path, std::string_view folder);
-/// `relative` as seen from `folder`, without `.` and `..`; nothing if it leaves the root.
-std::optional<std::string> join_path(std::string_view folder, std::string_view relative);
 
 }  // namespace pmm

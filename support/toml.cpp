@@ -1,5 +1,9 @@
 #include "support/toml.hpp"
 
+// toml++ asserts what malformed input such as `[;` breaks, just before it reports the error. A debug build would abort,
+// and NDEBUG would hand the assertion to the optimiser as a fact.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <sstream>

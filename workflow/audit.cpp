@@ -18,6 +18,12 @@ struct Parts {
   AuditPart briefs{"briefs complete", "tasks started with a goal or plan, criteria and targets"};
 };
 
+/// As timestamps, which sort as text.
+struct Period {
+  std::string since;
+  std::string until;
+};
+
 void count(AuditPart& part, bool is_met, std::string lapse) {
   ++part.occasions;
   if (!is_met) part.lapses.push_back(std::move(lapse));
@@ -69,11 +75,11 @@ void count_task(const Task& task, Parts& parts) {
   count(parts.briefs, missing.empty(), fmt::format("{} has no {}", task.id, fmt::join(missing, ", no ")));
 }
 
-void count_sessions(const Workspace& workspace, const std::string& since, const std::string& until, Parts& parts) {
+void count_sessions(const Workspace& workspace, const Period& period, Parts& parts) {
   const std::optional<std::string> current = environment("CLAUDE_CODE_SESSION_ID");
   for (const SessionLog& session : all_sessions(workspace)) {
     const std::string edited = text_at(session.last(event::edit), "time");
-    if (edited.empty() || edited < since || edited > until || session.id() == current) continue;
+    if (edited.empty() || edited < period.since || edited > period.until || session.id() == current) continue;
     // A task's worker hands over through the task.
     if (contains(text_at(session.last(event::start), "root"), kWorktreesFolder)) continue;
     count(parts.handoffs, !session.last(event::handoff).is_null(),
@@ -87,8 +93,10 @@ void review(const Task& task, const std::string& label, const std::string& began
   bool has_started = false;
   bool is_reworked = false;
   for (const Json& event : task.log) {
-    if (event.contains("sprint") && std::exchange(is_member, text_at(event, "sprint") == label) != is_member &&
-        !began.empty() && text_at(event, "at") > began && task.rework_of.empty())
+    const bool was_member = is_member;
+    if (event.contains("sprint")) is_member = text_at(event, "sprint") == label;
+    const bool is_midway = !began.empty() && text_at(event, "at") > began;
+    if (is_member != was_member && is_midway && task.rework_of.empty())
       sprint.scope_changes.push_back(task.id + (is_member ? " joined the sprint" : " left the sprint"));
     if (is(event, "planned") && has_started && is_member)
       sprint.scope_changes.push_back(task.id + " was planned again");
@@ -106,6 +114,25 @@ std::string latest_sprint(const std::vector<Task>& tasks) {
   const auto latest = std::find_if(tasks.rbegin(), tasks.rend(), [](const Task& task) { return !task.sprint.empty(); });
   if (latest == tasks.rend()) refuse("no task is in a sprint: give one `--sprint LABEL`");
   return latest->sprint;
+}
+
+Period last_days(std::size_t days) {
+  constexpr std::size_t kSince1970 = 20'000;
+  const auto now = std::chrono::system_clock::now();
+  return {utc_timestamp(now - std::chrono::hours(24 * std::min(days, kSince1970))), utc_timestamp(now)};
+}
+
+/// From the first start among its tasks, if there was one, until the last of them closed.
+Period period_of(const std::string& sprint, const std::vector<Task>& tasks) {
+  Period period;
+  for (const Task& task : tasks) {
+    if (task.sprint != sprint) continue;
+    period.until = std::max(period.until, task.is_open() ? utc_timestamp() : text_at(task.log.back(), "at"));
+    for (const Json& event : task.log)
+      if (is(event, "started") && (period.since.empty() || text_at(event, "at") < period.since))
+        period.since = text_at(event, "at");
+  }
+  return period;
 }
 
 }  // namespace
@@ -128,26 +155,17 @@ Audit audit(const Workspace& workspace, std::size_t days, const std::optional<st
   TaskList list = TaskBook(workspace).all();
   Audit result{.problems = std::move(list.problems)};
   const std::string label = sprint && sprint->empty() ? latest_sprint(list.tasks) : sprint.value_or("");
-  const auto now = std::chrono::system_clock::now();
-  std::string since = sprint ? "" : utc_timestamp(now - std::chrono::hours(24 * std::min<std::size_t>(days, 20'000)));
-  std::string until = sprint ? "" : utc_timestamp(now);
+  const Period period = sprint ? period_of(label, list.tasks) : last_days(days);
 
   Parts parts;
-  for (const Task& task : list.tasks) {
-    const std::string& touched = text_at(task.log.back(), "at");
-    if (sprint ? task.sprint != label : touched < since) continue;
-    count_task(task, parts);
-    until = std::max(until, task.is_open() ? utc_timestamp(now) : touched);
-    for (const Json& event : task.log)
-      if (sprint && is(event, "started") && (since.empty() || text_at(event, "at") < since))
-        since = text_at(event, "at");
-  }
+  for (const Task& task : list.tasks)
+    if (sprint ? task.sprint == label : text_at(task.log.back(), "at") >= period.since) count_task(task, parts);
   if (sprint) {
     SprintReview& reviewed = result.sprint.emplace(SprintReview{.label = label});
-    for (const Task& task : list.tasks) review(task, label, since, reviewed);
+    for (const Task& task : list.tasks) review(task, label, period.since, reviewed);
     if (reviewed.planned.empty()) refuse("no task is in the sprint '{}'", label);
   }
-  if (!since.empty()) count_sessions(workspace, since, until, parts);
+  if (!period.since.empty()) count_sessions(workspace, period, parts);
   result.parts = {parts.handoffs, parts.mistakes, parts.results, parts.checkpoints, parts.briefs};
   return result;
 }

@@ -1,7 +1,6 @@
 #include "workflow/runbook.hpp"
 
-#include <re2/re2.h>
-
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "workflow/task/planning.hpp"
 
@@ -32,9 +31,9 @@ struct Runbook {
 
 /// Any text could be a password, so a credential's place must be written in a form that no password has.
 bool is_place_of_credential(const std::string& value) {
-  static const RE2 place(
+  static const Pattern place(
       R"(\$\{?[A-Z][A-Z0-9_]*\}?|env:[A-Za-z_]\w*|(keychain|vault|pass|op|bitwarden|aws|gcp|azure|file):\S.*)");
-  return RE2::FullMatch(value, place);
+  return place.matches(value);
 }
 
 }  // namespace

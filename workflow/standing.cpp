@@ -1,7 +1,7 @@
 #include "workflow/standing.hpp"
 
-#include "memory/check.hpp"
-#include "memory/places.hpp"
+#include "memory/check/check.hpp"
+#include "memory/notes/places.hpp"
 #include "workflow/setup/install.hpp"
 
 namespace pmm {

@@ -2,18 +2,16 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include "cli/claude/hook.hpp"
+#include "cli/claude/mcp.hpp"
 #include "cli/commands/session.hpp"
-#include "cli/hook.hpp"
-#include "cli/mcp.hpp"
 #include "cli/page.hpp"
-#include "memory/places.hpp"
 #include "support/text.hpp"
-#include "workflow/session/orientation.hpp"
+#include "workflow/hook.hpp"
 #include "workflow/setup/doctor.hpp"
 #include "workflow/setup/install.hpp"
 
 namespace pmm {
-
 namespace {
 
 Site site_of(Invocation& invocation) {
@@ -70,17 +68,11 @@ void add_project_status(const Json& status, std::optional<int> percent, std::vec
   const std::string& folder = text_at(status, "cwd");
   Project project(Workspace::around(folder.empty() ? fs::current_path() : fs::path(folder)),
                   {.deadline = hook_deadline()});
-  if (!is_initialised(project.workspace())) return;
-  if (percent) {
-    record_context_use(SessionLog(project.workspace(), text_at(status, "session_id")), *percent);
-    if (const long threshold = handoff_threshold(project); threshold > 0 && *percent >= threshold)
-      parts.emplace_back("time for a handoff");
-  }
-  TimelyIndex index(project);
-  const std::optional<std::vector<Anchor>> doubtful = doubtful_anchors(index);
-  const std::size_t stale = doubtful ? count_stale_notes(*doubtful) : 0;
-  parts.push_back(!doubtful ? "indexing" : stale == 0 ? "notes ok" : counted(stale, "stale note"));
-  index.catch_up();
+  const std::optional<Glance> glance = glance_at(project, text_at(status, "session_id"), percent);
+  if (!glance) return;
+  if (glance->time_for_handoff) parts.emplace_back("time for a handoff");
+  const std::optional<std::size_t> stale = glance->stale_notes;
+  parts.push_back(!stale ? "indexing" : *stale == 0 ? "notes ok" : counted(*stale, "stale note"));
 }
 
 Reply statusline(Invocation& /*invocation*/) {

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "cli/context_view.hpp"
+#include "cli/claude/context_view.hpp"
 #include "cli/page.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"

@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "cli/shell/usage.hpp"
+#include "cli/shell/help.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 #include "workflow/standing.hpp"

@@ -3,13 +3,13 @@
 #include <fmt/ranges.h>
 
 #include <map>
-#include <set>
 
 #include "cli/delegation/task_view.hpp"
 #include "cli/graph/answers.hpp"
 #include "cli/notes_view.hpp"
-#include "memory/secrets.hpp"
+#include "query/lookup.hpp"
 #include "query/sources.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -21,14 +21,6 @@ using Lines = std::vector<std::string>;
 enum Weight : std::size_t { background = 1, context = 3, warning = 6, essential = 1000 };
 
 constexpr std::size_t kNoteBytes = 600;
-constexpr std::size_t kSignatureBytes = 240;
-constexpr std::size_t kNamedDepth = 3;
-constexpr std::size_t kNamedFiles = 12;
-
-/// Masked before it is cut, since part of a secret may not look like one.
-std::string signature_of(Sources& sources, SymbolId id) {
-  return one_line(mask_secrets(sources.signature(id, SIZE_MAX)), kSignatureBytes);
-}
 
 Lines failure_lines(const Task& task) {
   Lines lines;
@@ -37,7 +29,7 @@ Lines failure_lines(const Task& task) {
   if (!task.root_cause.empty()) lines.push_back("Root cause: " + task.root_cause);
   if (task.report)
     for (const GateCheck& check : task.report->checks)
-      if (check.outcome == GateCheck::Outcome::failed)
+      if (check.failed())
         for (std::string& line : lines_from(check_text(check))) lines.push_back(std::move(line));
   return lines;
 }
@@ -75,30 +67,6 @@ std::string way_of_working(const Task& task, const TaskPlace& place) {
       "For a decision or a wider scope, run `pmm task pause {0} --question TEXT` and stop. Do not merge or push.",
       task.id, shell_quote(place.worktree.native()), place.branch);
 }
-
-/// The symbols that use a target, outside tests, then the files near it. Those further out would only be noise.
-struct Reach {
-  std::vector<const Reached*> users;
-  std::vector<const Dependant*> files;
-  std::vector<FileId> further;
-
-  explicit Reach(const Impact& impact) {
-    std::set<FileId> told;
-    for (const AffectedTests& tests : impact.tests) told.insert(tests.file);
-    for (const Reached& reached : impact.radius)
-      if (reached.depth == 1 && reached.id.tag != 0 && !told.contains(reached.id.file)) users.push_back(&reached);
-    for (const Reached* user : users) told.insert(user->id.file);
-    for (const std::vector<Dependant>* dependants : {&impact.direct, &impact.transitive})
-      for (const Dependant& dependant : *dependants) {
-        if (told.contains(dependant.file)) continue;
-        if (dependant.depth == 1 || (dependant.depth <= kNamedDepth && files.size() < kNamedFiles)) {
-          files.push_back(&dependant);
-        } else {
-          further.push_back(dependant.file);
-        }
-      }
-  }
-};
 
 std::string dependant_line(const Graph& graph, const Dependant& dependant) {
   const std::string_view path = graph.path(dependant.file);
@@ -143,7 +111,7 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
   const Graph& graph = brief.project->graph();
   const Impact& impact = brief.impact;
   Sources sources(*brief.project);
-  const Reach reach(impact);
+  const Neighbours& near = brief.neighbours;
   Page page(arguments, Page::kDefaultBudget + (brief.task ? tokens_of(*brief.task) : 0));
   page.line(heading_of(brief));
   if (brief.task) add_task(page, *brief.task);
@@ -152,16 +120,16 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
       "Targets:", brief.definitions.size(),
       [&](std::size_t index) {
         const SymbolId id = brief.definitions[index];
-        return fmt::format("{}:{} {}", graph.path(id.file), graph.symbol(id).line, signature_of(sources, id));
+        return fmt::format("{}:{} {}", graph.path(id.file), graph.symbol(id).line, sources.signature(id));
       },
       warning);
   Lines absent;
   for (const Unknown& unknown : brief.targets.unknown) absent.push_back(unknown.word);
   page.list("Targets that do not exist now:", std::move(absent), warning);
   page.list(
-      "Direct users, which a change can break:", reach.users.size(),
+      "Direct users, which a change can break:", near.users.size(),
       [&](std::size_t index) {
-        const Reached& user = *reach.users[index];
+        const Reached& user = near.users[index];
         return fmt::format("{}:{} {} {} {}", graph.path(user.id.file),
                            user.line != 0 ? user.line : graph.symbol(user.id).line, graph.qualified(user.id),
                            user.link == Link::possible_call ? "may use" : "uses",
@@ -169,10 +137,10 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
       },
       context);
   page.list(
-      "Dependent files:", reach.files.size(),
-      [&](std::size_t index) { return dependant_line(graph, *reach.files[index]); },
-      reach.users.empty() ? context : background);
-  if (!reach.further.empty()) page.line(further_line(graph, reach.further));
+      "Dependent files:", near.files.size(),
+      [&](std::size_t index) { return dependant_line(graph, near.files[index]); },
+      near.users.empty() ? context : background);
+  if (!near.further.empty()) page.line(further_line(graph, near.further));
   if (!impact.skipped.empty())
     page.line(counted(impact.skipped.size(), "file") + " that pmm did not parse may also use the targets.");
 
@@ -180,13 +148,10 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
   if (impact.bounded() && impact.tests.empty() && !impact.changed.empty()) page.line("No test reaches the targets.");
   page.list("Tests:", impact.tests.size(),
             [&](std::size_t index) { return std::string(graph.path(impact.tests[index].file)); });
-  page.list(
-      "Run them with:", brief.test_commands.size(),
-      [&](std::size_t index) {
-        const std::string& command = brief.test_commands[index];
-        return command.size() <= 400 ? command : "(too long to show: `pmm impact` on the targets prints the command)";
-      },
-      context);
+  page.list(brief.runs_all_tests ? "Run them with:" : "Run the nearest with:", brief.test_commands, context);
+  if (!brief.python_path.empty())
+    page.line(fmt::format("So that Python imports the worktree's code, first `export PYTHONPATH={}`.",
+                          shell_quote(brief.python_path)));
   page.list(
       "Notes:", brief.notes.size(), [&](std::size_t index) { return note_line(brief.notes[index]); }, warning);
   page.list("Past mistakes:", recalled_lines(brief.mistakes), warning);
@@ -214,7 +179,7 @@ Json brief_json(const Brief& brief, const Arguments& arguments) {
                                   return Json{{"file", graph.path(id.file)},
                                               {"line", graph.symbol(id).line},
                                               {"qualified", graph.qualified(id)},
-                                              {"sig", signature_of(sources, id)}};
+                                              {"sig", sources.signature(id)}};
                                 })},
           {"unknown", json_list(arguments, brief.targets.unknown, [](const Unknown& unknown) { return unknown.word; })},
           {"direct", json_list(arguments, brief.impact.direct, dependant)},
@@ -226,11 +191,6 @@ Json brief_json(const Brief& brief, const Arguments& arguments) {
           {"notes", notes_json(brief.notes)},
           {"mistakes", json_list(arguments, brief.mistakes, recalled)},
           {"rules", json_list(arguments, brief.rules, recalled)}};
-}
-
-std::optional<std::string> brief_for_prompt(Project& project, std::string_view prompt, std::string_view agent) {
-  const std::optional<Brief> brief = brief_for_delegate(project, prompt, agent);
-  return brief ? std::optional(brief_text(*brief)) : std::nullopt;
 }
 
 }  // namespace pmm

@@ -9,6 +9,26 @@ namespace pmm {
 
 using Lines = std::vector<std::string>;
 
+namespace {
+
+/// In a few words; empty for mere bookkeeping.
+std::string describe_event(const Json& event) {
+  const std::string kind = event.at("event");
+  if (is_one_of(kind, {"checked-out", "prepared", "mirrored"})) return {};
+  if (kind == "judged") {
+    const GateReport report = GateReport::from_json(event);
+    if (report.passed()) return fmt::format("gate passed at {}", abbreviated(report.commit));
+    return fmt::format("gate failed at {}: {}", abbreviated(report.commit), fmt::join(report.failed_checks(), ", "));
+  }
+  std::string label = is_one_of(kind, {"launched", "exited", "reminded"}) ? "worker " + kind : kind;
+  for (const char* key : {"text", "question", "answer", "reason", "cause", "fault", "url"})
+    if (const std::string detail = event.value(key, ""); !detail.empty())
+      return fmt::format("{}{}: {}", label, kind == "noted" ? "" : fmt::format(" ({})", key), one_line(detail, 600));
+  return label;
+}
+
+}  // namespace
+
 Lines lines_from(std::string_view text) {
   const std::vector<std::string_view> views = lines_of(text);
   Lines lines(views.begin(), views.end());
@@ -30,7 +50,7 @@ Json task_json(const Task& task) {
           {"state", to_string(task.state)},
           {"goal", task.goal},
           {"sprint", or_null(task.sprint)},
-          {"tier", task.tier.empty() ? "medium" : task.tier},
+          {"tier", task.chosen_tier()},
           {"after", task.after},
           {"rework_of", or_null(task.rework_of)},
           {"targets", task.plan.targets},
@@ -92,27 +112,29 @@ void add_events(Page& page, const Task& task) {
 }
 
 std::string check_text(const GateCheck& check) {
-  std::string text = fmt::format("{} {}", check.name,
-                                 check.outcome == GateCheck::Outcome::failed ? "FAILED" : to_string(check.outcome));
+  std::string text = fmt::format("{} {}", check.name, check.failed() ? "FAILED" : to_string(check.outcome));
   if (!check.summary.empty()) text += ": " + check.summary;
   for (const std::string& detail : check.details) text += "\n  " + detail;
-  if (check.outcome == GateCheck::Outcome::failed && !check.output.empty())
-    text += "\n  (all output: " + check.output + ")";
+  if (check.failed() && !check.output.empty()) text += "\n  (all output: " + check.output + ")";
   return text;
 }
 
 void add_report(Page& page, const GateReport& report) {
   page.line(fmt::format("The gate {} at {}.", report.passed() ? "passed" : "FAILED", abbreviated(report.commit)));
+  Lines plain_passes;
   Lines skipped;
   for (const GateCheck& check : report.checks) {
     if (check.outcome == GateCheck::Outcome::skipped) {
       skipped.push_back(check.name);
-      continue;
+    } else if (!check.failed() && check.summary.empty()) {
+      plain_passes.push_back(check.name);
+    } else {
+      const Lines lines = lines_from(check_text(check));
+      page.line(lines[0]);
+      page.list("", Lines(lines.begin() + 1, lines.end()), 4);
     }
-    const Lines lines = lines_from(check_text(check));
-    page.line(lines[0]);
-    page.list("", Lines(lines.begin() + 1, lines.end()), 4);
   }
+  if (!plain_passes.empty()) page.line(fmt::format("{} passed", fmt::join(plain_passes, ", ")));
   if (!skipped.empty()) page.line(fmt::format("Not configured: {}", fmt::join(skipped, ", ")));
 }
 

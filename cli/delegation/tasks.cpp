@@ -7,8 +7,10 @@
 #include "cli/delegation/answers.hpp"
 #include "cli/delegation/brief_view.hpp"
 #include "cli/delegation/task_view.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "workflow/gate/gate.hpp"
+#include "workflow/task/branches.hpp"
 #include "workflow/task/github.hpp"
 #include "workflow/task/merge.hpp"
 #include "workflow/task/planning.hpp"
@@ -24,13 +26,24 @@ constexpr std::size_t kActivityLines = 15;
 
 const Workspace& workspace_of(Invocation& invocation) { return invocation.project().workspace(); }
 
-/// The task named, or else the one whose worktree this is.
-std::string id_of(Invocation& invocation) {
-  if (std::optional<std::string> id = invocation.arguments().find("id")) return std::move(*id);
+/// The task whose worktree this is.
+std::string id_here(Invocation& invocation) {
   const Workspace& workspace = workspace_of(invocation);
   const std::optional<Task> task = TaskBook(workspace).at_worktree(workspace.root);
   if (!task) fail("name a task, as in T1: `pmm task list` shows them");
   return task->id;
+}
+
+std::string id_of(Invocation& invocation) {
+  return invocation.arguments().has("id") ? invocation.arguments().text("id") : id_here(invocation);
+}
+
+/// For `[ID] [TEXT]`, where the parser takes a lone text for the id.
+std::pair<std::string, std::optional<std::string>> id_and_text(Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments();
+  if (arguments.has("id") && !arguments.has("text") && !is_task_id(arguments.text("id")))
+    return {id_here(invocation), arguments.text("id")};
+  return {id_of(invocation), arguments.find("text")};
 }
 
 std::optional<Lines> list_of(const Arguments& arguments, std::string_view name) {
@@ -42,14 +55,12 @@ TaskDescription description_of(const Arguments& arguments) {
           list_of(arguments, "after")};
 }
 
-PlanRevision revision_of(const Arguments& arguments) {
-  PlanRevision revision{arguments.find("text"), list_of(arguments, "target"), list_of(arguments, "criterion"),
+PlanRevision revision_of(const Arguments& arguments, std::optional<std::string> text = {}) {
+  PlanRevision revision{std::move(text), list_of(arguments, "target"), list_of(arguments, "criterion"),
                         list_of(arguments, "scope"), list_of(arguments, "exempt")};
   if (revision.text == "-") revision.text = without_bom(standard_input("the plan", kMaxTaskTextBytes));
   return revision;
 }
-
-std::string worker_brief(const Brief& brief) { return brief_text(brief); }
 
 /// A task's line, what `fill` adds, and its next step. A page and an object are both cheap here, so both are made.
 Reply task_reply(Invocation& invocation, const StepResult& result, const std::function<void(Page&, Json&)>& fill = {}) {
@@ -85,7 +96,7 @@ Reply answer_brief(Invocation& invocation) {
 
   const auto brief = std::make_shared<Brief>(make_brief(invocation.project(), words, std::move(task)));
   for (const Unknown& unknown : brief->targets.unknown)
-    if (std::find(words.begin(), words.end(), unknown.word) != words.end()) refuse("{}", unknown.message());
+    if (is_in(unknown.word, words)) refuse("{}", unknown.message());
   return {.text = [brief, &arguments] { return brief_text(*brief, arguments); },
           .json = [brief, &arguments] { return brief_json(*brief, arguments); }};
 }
@@ -148,8 +159,8 @@ Reply answer_task_status(Invocation& invocation) {
 
 Reply answer_task_plan(Invocation& invocation) {
   Project& project = invocation.project();
-  const PlanRevision revision = revision_of(invocation.arguments());
-  const std::string id = id_of(invocation);
+  const auto [id, text] = id_and_text(invocation);
+  const PlanRevision revision = revision_of(invocation.arguments(), text);
   const Task task = revision.empty() ? TaskBook(project.workspace()).get(id) : plan_task(project, id, revision);
   const Lines outside = task.state == TaskState::planned ? users_outside_scope(project, task) : Lines();
   return task_reply(invocation, {task}, [&](Page& page, Json& object) {
@@ -168,7 +179,7 @@ Reply answer_task_start(Invocation& invocation) {
   const Arguments& arguments = invocation.arguments();
   Project& project = invocation.project();
   const StartResult result =
-      start_task(project, id_of(invocation), {arguments.has("run"), arguments.find("cause")}, worker_brief);
+      start_task(project, id_of(invocation), {arguments.has("run"), arguments.find("cause")}, delegate_text);
   return task_reply(invocation, result, [&](Page& page, Json& object) {
     add_place(page, result.task);
     if (!arguments.has("run")) page.line(fmt::format("Its brief: `pmm brief --task {}`", result.task.id));
@@ -184,10 +195,10 @@ Reply answer_task_supervise(Invocation& invocation) {
 
 Reply answer_task_progress(Invocation& invocation) {
   const Workspace& workspace = workspace_of(invocation);
-  if (const std::optional<std::string> text = invocation.arguments().find("text"))
-    return task_reply(invocation, {note_progress(workspace, id_of(invocation), *text)});
+  const auto [id, text] = id_and_text(invocation);
+  if (text) return task_reply(invocation, {note_progress(workspace, id, *text)});
   const TaskBook book(workspace);
-  const Task task = book.get(id_of(invocation));
+  const Task task = book.get(id);
   return task_reply(invocation, {task}, [&](Page& page, Json& object) {
     const Lines activity = worker_activity(book, task, kActivityLines);
     const Lines commits = task.place && task.is_open() ? own_commits(workspace.root, *task.place) : Lines();
@@ -206,7 +217,7 @@ Reply answer_task_pause(Invocation& invocation) {
 
 Reply answer_task_resume(Invocation& invocation) {
   return task_reply(invocation, resume_task(invocation.project(), id_of(invocation),
-                                            invocation.arguments().find("answer"), worker_brief));
+                                            invocation.arguments().find("answer"), delegate_text));
 }
 
 Reply answer_task_cancel(Invocation& invocation) {

@@ -1,6 +1,7 @@
 #include "cli/graph/answers.hpp"
 
 #include "cli/notes_view.hpp"
+#include "support/lists.hpp"
 
 namespace pmm {
 
@@ -24,10 +25,10 @@ FileId source_file(Project& project, const std::string& path) {
 }
 
 std::string location(const Graph& graph, SymbolId id) {
-  return fmt::format("{}:{}", graph.path(id.file), id.tag == 0 ? 1 : graph.symbol(id).line);
+  return fmt::format("{}:{}", graph.path(id.file), graph.line(id));
 }
 
-std::string label(const Graph& graph, SymbolId id) { return id.tag == 0 ? "(top level)" : graph.qualified(id); }
+std::string label(const Graph& graph, SymbolId id) { return is_file(id) ? "(top level)" : graph.qualified(id); }
 
 std::string some_names(const Graph& graph, const std::vector<SymbolId>& symbols) {
   constexpr std::size_t kShown = 4;
@@ -51,7 +52,7 @@ void add_notes(Page& page, const std::vector<AnchoredNote>& notes) {
 }
 
 Json limited_notes_json(const Arguments& arguments, std::vector<AnchoredNote> notes) {
-  notes.resize(std::min(notes.size(), arguments.number("limit").value_or(SIZE_MAX)));
+  keep_first(notes, arguments.number("limit").value_or(SIZE_MAX));
   return notes_json(notes);
 }
 

@@ -6,8 +6,8 @@
 
 #include "cli/command.hpp"
 #include "cli/page.hpp"
-#include "memory/anchored.hpp"
-#include "query/lookup.hpp"
+#include "memory/anchors/anchored.hpp"
+#include "query/targets.hpp"
 
 namespace pmm {
 

@@ -8,6 +8,7 @@
 #include "cli/graph/answers.hpp"
 #include "cli/graph/diagram.hpp"
 #include "query/purpose.hpp"
+#include "query/targets.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -20,8 +21,7 @@ struct Neighbours {
 
   /// The product before its tests, and the heaviest first.
   Neighbours by_weight(const Graph& graph) && {
-    std::stable_sort(dependencies.begin(), dependencies.end(),
-                     [](const Dependency& a, const Dependency& b) { return a.count > b.count; });
+    std::ranges::stable_sort(dependencies, std::greater(), &Dependency::count);
     std::stable_partition(dependencies.begin(), dependencies.end(), [&](const Dependency& one) {
       return purpose_of(graph.path(one.*other)) == Purpose::product;
     });
@@ -69,13 +69,11 @@ Reply answer_deps(Invocation& invocation) {
   const Arguments& arguments = invocation.arguments();
   const std::string written = arguments.text("file");
   const std::optional<std::string> path = find_path(project, written);
-  if (!path)
-    return not_found({{written, suggest_paths(project.tree(), written), "file"}}, {{"file", written},
-                                                                                   {"internal", Json::object()},
-                                                                                   {"external", Json::array()},
-                                                                                   {"rdeps", Json::object()},
-                                                                                   {"notes", Json::array()}});
-
+  if (!path) {
+    Json empty{{"file", written}, {"internal", Json::object()}, {"external", Json::array()}};
+    empty.update({{"rdeps", Json::object()}, {"notes", Json::array()}});
+    return not_found({Unknown::path(project.tree(), written)}, std::move(empty));
+  }
   const Graph& graph = project.graph();
   const FileId file = source_file(project, *path);
   const Neighbours used = Neighbours{dependencies_of(graph, file), &Dependency::to}.by_weight(graph);

@@ -1,5 +1,6 @@
 #include "cli/graph/diagram.hpp"
 
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -7,16 +8,29 @@ namespace {
 
 constexpr std::size_t kReadableBoxes = 30;
 
+/// Mermaid reads HTML, Markdown, formulas and icon names in a label, so all but the plainest marks become codes.
 std::string mermaid_string(std::string_view text) {
+  const std::string line = one_line(text);
+  const auto is_alphanumeric = [&](std::size_t at) {
+    return at < line.size() && (is_letter(line[at]) || is_digit(line[at]));
+  };
   std::string result = "\"";
-  for (const char byte : one_line(text))
-    result += contains("\"#<>&`%\\|$", {&byte, 1}) ? fmt::format("#{};", int{byte}) : std::string(1, byte);
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char byte = line[at];
+    const bool joins_words = byte == '_' && is_alphanumeric(at - 1) && is_alphanumeric(at + 1);
+    const bool plain = is_alphanumeric(at) || joins_words || !is_ascii(byte) || is_any_of(byte, " ./-(),");
+    result += plain ? std::string(1, byte) : fmt::format("#{};", int{byte});
+  }
   return result + '"';
 }
 
+/// Graphviz reads backslash escapes and HTML entities.
 std::string dot_string(std::string_view text) {
   std::string result = "\"";
-  for (const char byte : one_line(text)) result.append(byte == '"' || byte == '\\' ? "\\" : "") += byte;
+  for (const char byte : one_line(text)) {
+    if (is_any_of(byte, "\"\\")) result += '\\';
+    result += byte == '&' ? "&amp;" : std::string(1, byte);
+  }
   return result + '"';
 }
 

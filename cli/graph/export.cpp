@@ -1,4 +1,4 @@
-// `pmm index` and `pmm export`: the graph as a whole.
+// `pmm export`. Its lines are formatted directly, since a large graph has tens of millions.
 #include <unistd.h>
 
 #include <algorithm>
@@ -6,19 +6,14 @@
 #include <tuple>
 
 #include "cli/graph/answers.hpp"
-#include "grammars/source.hpp"
 #include "query/calls.hpp"
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
-#include "support/text.hpp"
 
 namespace pmm {
 namespace {
 
-std::string json_string(std::string_view text) {
-  const bool plain =
-      std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
-  return plain ? fmt::format("\"{}\"", text) : dump(Json(text));
-}
+std::string json_string(std::string_view text) { return dump(Json(text)); }
 
 /// Writes one file's lines at a time. Each thread has its own.
 class Exporter {
@@ -39,8 +34,7 @@ class Exporter {
     }
     for (const Edge& edge : graph_.edges_from(file)) add_edge(edge, path, lines);
 
-    std::sort(lines.begin(), lines.end());
-    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    sort_distinct(lines);
     std::string text;
     for (const Line& line : lines) text.append(std::get<std::string>(line)) += '\n';
     return text;
@@ -50,12 +44,12 @@ class Exporter {
   using Line = std::tuple<bool, std::uint32_t, std::string>;  ///< Sorts symbols before edges, then by line.
 
   std::string target(SymbolId id) const {
-    return fmt::format(R"("to_file":{},"to_line":{},"to_name":{})", json_string(graph_.path(id.file)),
-                       id.tag == 0 ? 1 : graph_.symbol(id).line, json_string(graph_.name(id)));
+    return fmt::format(R"("to_file":{},"to_line":{},"to_name":{})", json_string(graph_.path(id.file)), graph_.line(id),
+                       json_string(graph_.name(id)));
   }
 
   const std::vector<std::string>& possible_targets(const Edge& edge) {
-    const auto [known, added] = possible_.try_emplace({edge.to, language_of(graph_.path(edge.from.file))});
+    const auto [known, added] = possible_.try_emplace({edge.to, graph_.language(edge.from.file)});
     if (added) {
       const std::vector<SymbolId> candidates = graph_.candidates(edge);
       for (std::size_t index = 0; index < std::min(candidates.size(), kMaxCandidates); ++index)
@@ -81,39 +75,11 @@ class Exporter {
 
 }  // namespace
 
-Reply answer_index(Invocation& invocation) {
-  if (invocation.arguments().has("rebuild")) invocation.project().drop_caches();
-  const Graph& graph = invocation.project().graph();
-  std::size_t symbols = 0;
-  std::size_t edges = 0;
-  std::vector<FileId> skipped;
-  for (const FileId id : graph.files()) {
-    symbols += graph.file(id).symbols;
-    edges += graph.file(id).edges;
-    if (graph.file(id).skipped != Skip::none) skipped.push_back(id);
-  }
-  return {.text =
-              [=, &graph, &invocation] {
-                Page page(invocation.arguments());
-                page.line(fmt::format("{} ({} parsed now), {}, {}", counted(graph.files().size(), "file"),
-                                      graph.parsed(), counted(symbols, "symbol"), counted(edges, "edge")));
-                add_skipped(page, "Skipped:", graph, skipped);
-                return page.text();
-              },
-          .json = [=, &graph]() -> Json {
-            return {{"files", graph.files().size()},
-                    {"parsed", graph.parsed()},
-                    {"symbols", symbols},
-                    {"edges", edges},
-                    {"skipped", skipped_json(graph, skipped)}};
-          }};
-}
-
 Reply answer_export(Invocation& invocation) {
   const Graph& graph = invocation.project().graph();
   const std::span<const FileId> files = graph.files();
   // A damaged record restarts the command, so it must show before the first line is out.
-  parallel_for(files.size(), [&](std::size_t item, std::size_t) {
+  parallel_for(files.size(), 1, [&](std::size_t item) {
     graph.outline(files[item]);
     graph.edges_from(files[item]);
   });

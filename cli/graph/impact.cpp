@@ -1,5 +1,5 @@
 // `pmm impact`.
-#include "query/impact.hpp"
+#include "query/impact/impact.hpp"
 
 #include <fmt/ranges.h>
 
@@ -8,8 +8,11 @@
 
 #include "cli/graph/answers.hpp"
 #include "cli/graph/diagram.hpp"
-#include "query/runners.hpp"
+#include "query/impact/runners.hpp"
+#include "query/lookup.hpp"
 #include "query/sources.hpp"
+#include "query/targets.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -61,21 +64,18 @@ std::string ImpactAnswer::warning() const {
 
 std::string ImpactAnswer::step_name(std::uint32_t step) const {
   const SymbolId id = impact_.radius[step].id;
-  return id.tag == 0 ? path(id.file) : graph_.qualified(id);
+  return is_file(id) ? path(id.file) : graph_.qualified(id);
 }
 
 /// `a → b ⇢ c`, from the entry after `step` to the change. The dashed arrow is a possible call.
 std::string ImpactAnswer::chain(std::uint32_t step) const {
-  constexpr std::size_t kEnds = 1;
+  constexpr std::size_t kLongest = 4;
   std::vector<std::string> links;
   for (; impact_.radius[step].via != step; step = impact_.radius[step].via)
     links.push_back((impact_.radius[step].link == Link::possible_call ? "⇢ " : "→ ") +
                     step_name(impact_.radius[step].via));
   if (impact_.radius[step].link == Link::leftover) links.emplace_back("→ (deleted)");
-  if (links.size() > 2 * kEnds + 2) {
-    const std::string middle = fmt::format("→ ({} more)", links.size() - 2 * kEnds);
-    links.insert(links.erase(links.begin() + kEnds, links.end() - kEnds), middle);
-  }
+  if (links.size() > kLongest) links = {links.front(), fmt::format("→ ({} more)", links.size() - 2), links.back()};
   return links.empty() ? "changed" : fmt::format("{}", fmt::join(links, " "));
 }
 
@@ -91,7 +91,7 @@ std::vector<AnchoredNote> ImpactAnswer::notes() {
   for (const Change& change : impact_.changed)
     if (!change.id) subjects.files.push_back(change.path);
   for (const Reached& reached : impact_.radius) {
-    if (reached.id.tag == 0) {
+    if (is_file(reached.id)) {
       subjects.files.push_back(path(reached.id.file));
     } else {
       subjects.symbols.push_back(reached.id);
@@ -171,15 +171,14 @@ void ImpactAnswer::add_tests(Page& page) {
 
 void ImpactAnswer::add_commands(Page& page) {
   constexpr std::size_t kShareOfBudget = 3;
-  const TestPlan plan = plan_tests(project_, impact_);
+  constexpr std::size_t kWordsOfLongCommand = 3;
+  TestPlan plan = plan_tests(project_, impact_);
   std::vector<std::string> lines;
-  for (const TestCommand& command : plan.commands) {
+  for (TestCommand& command : plan.commands) {
     lines.push_back(command.line());
-    if (page.room_for(estimate_tokens(lines.back())) < kShareOfBudget)
-      lines.back() =
-          fmt::format("{} {} … (long: --commands prints it)", command.argv[0],
-                      fmt::join(command.argv.begin() + 1,
-                                command.argv.begin() + std::min<std::ptrdiff_t>(3, std::ssize(command.argv)), " "));
+    if (page.room_for(estimate_tokens(lines.back())) >= kShareOfBudget) continue;
+    keep_first(command.argv, kWordsOfLongCommand);
+    lines.back() = fmt::format("{} … (long: --commands prints it)", fmt::join(command.argv, " "));
   }
   if (!plan.without_runner.empty())
     lines.push_back(fmt::format("(no runner known for {}, such as {})",
@@ -202,7 +201,7 @@ std::string ImpactAnswer::diagram() const {
   for (const Change& change : impact_.changed) diagram.box(change.spelling(), Diagram::Style::subject);
   for (const Reached& reached : impact_.radius) {
     const bool is_test =
-        reached.id.tag == 0 ? is_test_file(graph_, reached.id.file) : graph_.symbol(reached.id).is(Symbol::test);
+        is_file(reached.id) ? is_test_file(graph_, reached.id.file) : graph_.symbol(reached.id).is(Symbol::test);
     const std::string name = spell(graph_, reached.id);
     if (diagram.box(name, reached.depth == 0 ? Diagram::Style::subject
                           : is_test          ? Diagram::Style::test

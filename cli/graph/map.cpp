@@ -7,9 +7,11 @@
 
 #include "cli/graph/answers.hpp"
 #include "cli/graph/diagram.hpp"
-#include "query/map.hpp"
+#include "query/lookup.hpp"
+#include "query/map/map.hpp"
 #include "query/purpose.hpp"
 #include "query/sources.hpp"
+#include "query/targets.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -22,13 +24,6 @@ constexpr std::size_t kMapDefinitions = 500;
 std::string rounded(std::uint32_t number) {
   if (number < 10'000) return std::to_string(number);
   return number < 1'000'000 ? fmt::format("{}k", (number + 500) / 1000) : fmt::format("{:.1f}M", number / 1e6);
-}
-
-/// Where the file's program starts; the file itself if no function is marked.
-SymbolId entry_of(const Graph& graph, FileId file) {
-  for (const SymbolId id : symbols_of(graph, file))
-    if (graph.symbol(id).is(Symbol::entry)) return id;
-  return {file, 0};
 }
 
 std::vector<std::pair<FileId, const Route*>> routes_of(const Graph& graph, const Map& map) {
@@ -59,7 +54,7 @@ std::string map_text(Project& project, const Arguments& arguments, const Map& ma
   if (!map.stack.empty()) page.line(fmt::format("Stack: {}", fmt::join(map.stack, ", ")));
   page.list("Entry points:", map.entry_files.size(), [&](std::size_t index) {
     const SymbolId id = entry_of(graph, map.entry_files[index]);
-    return id.tag == 0 ? spell(graph, id) : location(graph, id) + " " + graph.qualified(id);
+    return is_file(id) ? spell(graph, id) : location(graph, id) + " " + graph.qualified(id);
   });
   page.list(
       "Folders (files, lines):", map.folders.size() > 1 ? map.folders.size() : 0,
@@ -74,12 +69,18 @@ std::string map_text(Project& project, const Arguments& arguments, const Map& ma
       [&](std::size_t index) {
         const SymbolId id = map.definitions[index].id;
         const std::string signature = sources.signature(id, kMapSignatureBytes);
-        const Symbol& parent = graph.outline(id.file).symbols[graph.symbol(id).parent];
-        const std::string_view owner = parent.kind > Kind::module ? graph.name({id.file, parent.tag}) : "";
+        const SymbolId parent = graph.parent(id);
+        const std::string_view owner = graph.symbol(parent).kind > Kind::module ? graph.name(parent) : "";
         return fmt::format("{} {}{}{}", location(graph, id), owner, owner.empty() ? "" : ": ", signature);
       },
       12);
   return page.text();
+}
+
+/// If not all fit, private fields go first and types last, so that what is left still spans the whole file.
+std::size_t outline_rank(const Symbol& symbol) {
+  if (symbol.kind <= Kind::alias) return 0;
+  return (is_callable(symbol.kind) ? 1 : 3) + (symbol.is(Symbol::hidden) ? 1 : 0);
 }
 
 std::string outline_text(Project& project, const Arguments& arguments, const Map& map, FileId file) {
@@ -95,7 +96,6 @@ std::string outline_text(Project& project, const Arguments& arguments, const Map
     page.line(fmt::format("Syntax error at line {}: this is what parsed", outline.error_line));
   add_routes(page, graph, map);
 
-  // If not all fit, the outer ones still span the whole file.
   const auto depth_of = [&](SymbolId id) {
     std::size_t depth = 0;
     for (auto outer = graph.symbol(id).parent; outer != 0; outer = outline.symbols[outer].parent) ++depth;
@@ -108,8 +108,7 @@ std::string outline_text(Project& project, const Arguments& arguments, const Map
     const std::size_t depth = std::min<std::size_t>(depth_of(definition.id), 8);
     entries.push_back(fmt::format("{}{} {}", std::string(2 * depth, ' '), symbol.line,
                                   sources.signature(definition.id, kMapSignatureBytes)));
-    ranks.push_back(
-        symbol.kind <= Kind::alias ? 0 : (symbol.kind >= Kind::field ? 3 : 1) + (symbol.is(Symbol::hidden) ? 1 : 0));
+    ranks.push_back(outline_rank(symbol));
   }
   page.ranked_list(std::move(entries), ranks, 12);
   return page.text();
@@ -123,8 +122,7 @@ Json map_json(Project& project, const Arguments& arguments, const Map& map) {
   };
   const auto entry_json = [&](FileId file) -> Json {
     const SymbolId id = entry_of(graph, file);
-    return {
-        {"file", graph.path(file)}, {"line", id.tag == 0 ? 1 : graph.symbol(id).line}, {"name", graph.qualified(id)}};
+    return {{"file", graph.path(file)}, {"line", graph.line(id)}, {"name", graph.qualified(id)}};
   };
   const auto route_json = [&](const std::pair<FileId, const Route*>& found) -> Json {
     const Route& route = *found.second;
@@ -158,7 +156,7 @@ std::string map_diagram(const Graph& graph, const Arguments& arguments, std::vec
     const std::vector<FileId> files = std::move(parts[0].members);
     parts.clear();
     for (const FileId file : files) parts.push_back({std::string(graph.path(file)), 1, graph.file(file).lines, {file}});
-    std::stable_sort(parts.begin(), parts.end(), [](const Share& a, const Share& b) { return a.lines > b.lines; });
+    std::ranges::stable_sort(parts, std::greater(), &Share::lines);
   }
   Diagram diagram(arguments);
   std::erase_if(parts, [&](const Share& part) {
@@ -191,7 +189,7 @@ Reply answer_map(Invocation& invocation) {
   const std::string written = arguments.text("path");
   const std::optional<std::string> path = written.empty() ? written : find_path(project, written);
   if (!path)
-    return not_found({{written, suggest_paths(project.tree(), written), "file or folder"}},
+    return not_found({Unknown::path(project.tree(), written, "file or folder")},
                      {{"files", 0}, {"definitions", Json::array()}});
 
   std::optional<FileId> file;

@@ -1,130 +1,71 @@
-// `pmm report`: joins the graph, the notes and the tasks into the data of one page.
+// `pmm report`: fills the page in templates/report/.
+#include <fmt/ranges.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 #include "cli/graph/answers.hpp"
-#include "memory/check.hpp"
-#include "memory/secrets.hpp"
-#include "query/atlas.hpp"
-#include "query/map.hpp"
 #include "query/purpose.hpp"
 #include "support/embedded.hpp"
-#include "support/text.hpp"
-#include "workflow/task/book.hpp"
+#include "support/parallel.hpp"
+#include "support/pattern.hpp"
+#include "workflow/report.hpp"
 
 namespace pmm {
 namespace {
 
-constexpr std::size_t kCentralDefinitions = 12;
-constexpr std::size_t kNoteBytes = 500;
-
-/// Each landmark as `[name, kind, holder, line, lines, flags, uses, overrides?]`, which `model.js` reads.
-std::string landmarks_json(const Graph& graph, const Atlas& atlas) {
-  constexpr int kTest = 1;
-  constexpr int kMinor = 2;
-  std::string text = "[";
-  for (const Landmark& landmark : atlas.landmarks) {
-    const Symbol& symbol = graph.symbol(landmark.id);
-    const SourceFile& file = graph.file(landmark.id.file);
-    const bool is_file = landmark.id.tag == 0;
-    const int flags =
-        is_file ? (purpose_of(file.path) == Purpose::product ? 0 : kMinor) : (symbol.is(Symbol::test) ? kTest : 0);
-    Json row{is_file ? std::string(file.path) : graph.qualified(landmark.id),
-             static_cast<int>(symbol.kind),
-             landmark.holder,
-             symbol.line,
-             is_file ? file.lines : symbol.end_line - symbol.line + 1,
-             flags,
-             landmark.uses};
-    if (!landmark.overrides.empty()) row.push_back(landmark.overrides);
-    text.append(text.size() > 1 ? "," : "").append(dump(row));
-  }
-  return text + "]";
+/// The `LandmarkRow` of model.js. A large project has hundreds of thousands, so they have no keys.
+Json landmark_row(const Graph& graph, const Landmark& landmark) {
+  const Symbol& symbol = graph.symbol(landmark.id);
+  const SourceFile& file = graph.file(landmark.id.file);
+  const bool whole = is_file(landmark.id);
+  const bool aside = whole ? purpose_of(file.path) != Purpose::product : symbol.is(Symbol::test);
+  return {whole ? std::string(file.path) : graph.qualified(landmark.id),
+          static_cast<int>(symbol.kind),
+          landmark.holder,
+          symbol.line,
+          whole ? file.lines : symbol.end_line - symbol.line + 1,
+          aside ? 1 : 0,
+          landmark.uses,
+          landmark.overrides};
 }
 
-Json note_json(const Document& document, const Note& note, std::span<const Anchor* const> anchors, const Graph& graph,
-               const Atlas& atlas) {
-  Status worst = Status::ok;
+std::string_view health_of(Status status) {
+  if (status == Status::ok) return "ok";
+  return is_stale(status) ? "stale" : "changed";
+}
+
+Json note_json(const PinnedNote& note) {
   Json pins = Json::array();
-  for (const Anchor* anchor : anchors) {
-    worst = std::max(worst, anchor->status);
-    Json& pin = pins.emplace_back(
-        Json{{"path", anchor->now.empty() ? anchor->file : anchor->now.substr(0, anchor->now.find('#'))}});
-    const std::vector<SymbolId> ids = anchor->now.empty() ? std::vector{anchor->id} : find_symbols(graph, anchor->now);
-    if (!ids.empty() && atlas.landmark_of.contains(ids[0])) pin["landmark"] = atlas.landmark_of.at(ids[0]);
-  }
-  return {{"doc", document.doc},
-          {"line", anchors.front()->line},
-          {"text", one_line(mask_secrets(note.text), kNoteBytes)},
-          {"status", to_string(worst)},
-          {"health", worst == Status::ok ? "ok"
-                     : is_stale(worst)   ? "stale"
-                                         : "changed"},
-          {"anchors", std::move(pins)}};
+  for (const PinnedNote::Pin& pin : note.pins)
+    pins.push_back({{"path", pin.path}, {"landmark", pin.landmark ? Json(*pin.landmark) : Json()}});
+  return {{"doc", note.doc},
+          {"line", note.line},
+          {"text", note.text},
+          {"status", to_string(note.status)},
+          {"health", health_of(note.status)},
+          {"pins", std::move(pins)}};
 }
 
-/// Adds the notes and findings of the documents that may be shown.
-void add_notes_and_findings(Project& project, const Atlas& atlas, bool personal, Json& data) {
-  const CheckResult checked = check(project);
-  std::map<std::string_view, std::vector<const Anchor*>> anchors_by_doc;
-  for (const Anchor& anchor : checked.anchors) anchors_by_doc[anchor.doc].push_back(&anchor);
-
-  std::set<std::string> withheld;
-  data["notes"] = Json::array();
-  for (const DocumentFile& file : find_documents(project)) {
-    if (file.personal && !personal) withheld.insert(file.doc);
-    std::vector<const Anchor*>& anchors = anchors_by_doc[file.doc];
-    if (withheld.contains(file.doc) || anchors.empty()) continue;
-    std::stable_sort(anchors.begin(), anchors.end(),
-                     [](const Anchor* a, const Anchor* b) { return a->line < b->line; });
-    const Document document = read_document(file);
-    for (const Note& note : document.notes()) {
-      const auto first = std::partition_point(anchors.begin(), anchors.end(),
-                                              [&](const Anchor* one) { return one->line < note.line; });
-      const auto last =
-          std::partition_point(first, anchors.end(), [&](const Anchor* one) { return one->line <= note.end_line; });
-      if (first != last) data["notes"].push_back(note_json(document, note, {first, last}, project.graph(), atlas));
-    }
-  }
-
-  data["findings"] = Json::array();
-  for (const Finding& finding : checked.findings)
-    if (personal || (!withheld.contains(finding.doc) && !finding.doc.starts_with('/')))
-      data["findings"].push_back({{"rule", finding.rule},
-                                  {"severity", to_string(finding.severity)},
-                                  {"doc", finding.doc},
-                                  {"line", finding.line},
-                                  {"message", mask_secrets(finding.message)}});
-  data["limits"] = checked.limits;
-}
-
-/// JSON that is safe inside a script element.
-std::string page_data(Project& project, bool personal) {
-  const Graph& graph = project.graph();
-  const Atlas atlas = atlas_of(graph);
-  Json data{{"project", project.root().filename().string()}, {"central", Json::array()}, {"tasks", Json::array()}};
+/// The `ReportData` of model.js, as JSON that is safe inside a script element.
+std::string page_data(Project& project, const Report& report) {
+  Json data{{"project", project.root().filename().string()}, {"central", report.central}, {"limits", report.limits}};
+  for (const char* list : {"kinds", "notes", "findings", "tasks"}) data[list] = Json::array();
   for (int kind = 0; kind <= static_cast<int>(Kind::constant); ++kind)
     data["kinds"].push_back(to_string(static_cast<Kind>(kind)));
-  for (const RankedSymbol& symbol : key_definitions(project, {.definitions = kCentralDefinitions}))
-    data["central"].push_back(atlas.landmark_of.at(symbol.id));
-  for (const Task& task : TaskBook(project.workspace()).all().tasks)
-    if (task.is_open())
-      data["tasks"].push_back({{"id", task.id}, {"title", mask_secrets(task.title)}, {"state", to_string(task.state)}});
-  add_notes_and_findings(project, atlas, personal, data);
+  for (const PinnedNote& note : report.notes) data["notes"].push_back(note_json(note));
+  for (const Finding& finding : report.findings)
+    data["findings"].push_back({{"rule", finding.rule},
+                                {"severity", to_string(finding.severity)},
+                                {"doc", finding.doc},
+                                {"line", finding.line},
+                                {"message", finding.message}});
+  for (const Task& task : report.tasks)
+    data["tasks"].push_back({{"id", task.id}, {"title", task.title}, {"state", to_string(task.state)}});
 
-  // The landmarks are many, so they are never held as one value.
-  std::string safe;
-  for (const char byte : fmt::format(R"({{"landmarks":{},{})", landmarks_json(graph, atlas), dump(data).substr(1))) {
-    if (byte == '<') {
-      safe += "\\u003c";
-    } else {
-      safe += byte;
-    }
-  }
-  return safe;
+  const Graph& graph = project.graph();
+  const std::vector<std::string> rows = parallel_map(
+      report.atlas.landmarks, 1024, [&](const Landmark& landmark) { return dump(landmark_row(graph, landmark)); });
+  std::string text = fmt::format(R"({{"landmarks":[{}],{})", fmt::join(rows, ","), dump(data).substr(1));
+  return Pattern("<").replace_all(std::move(text), R"(\\u003c)");
 }
 
 /// The template, with the data for `{{data}}` and an embedded file for each other `{{path}}`.
@@ -147,7 +88,8 @@ Reply answer_report(Invocation& invocation) {
   const std::optional<std::string> output = invocation.arguments().find("output");
   if (output && (output->empty() || fs::is_directory(*output)))
     fail("--output '{}': name a file, such as report.html", *output);
-  const std::string page = fill_page(page_data(project, invocation.arguments().has("personal")));
+  const Audience audience = invocation.arguments().has("personal") ? Audience::personal : Audience::team;
+  const std::string page = fill_page(page_data(project, report_on(project, audience)));
   if (output == "-") {
     write_all(STDOUT_FILENO, "the output", page);
     return {};

@@ -4,13 +4,26 @@
 
 #include "cli/graph/answers.hpp"
 #include "query/calls.hpp"
+#include "query/definitions.hpp"
+#include "query/hierarchy.hpp"
+#include "query/lookup.hpp"
 #include "query/sources.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
 namespace {
 
 enum class Direction { callers, callees };
+
+std::string heading_for(How how, Direction direction, std::size_t count) {
+  switch (how) {
+    case How::direct: return counted(count, direction == Direction::callers ? "caller" : "call");
+    case How::dispatch: return fmt::format("{} by dispatch", count);
+    case How::reference: return counted(count, "reference");
+    default: return fmt::format("{} possible (receiver unknown)", count);
+  }
+}
 
 /// The definitions that a spelling stands for, and the answers about them.
 class SymbolAnswer {
@@ -54,10 +67,10 @@ std::vector<FileId> SymbolAnswer::skipped() {
 
 std::vector<Call> SymbolAnswer::all_calls(Direction direction) const {
   std::vector<Call> calls;
-  const auto add = [&](const std::vector<Call>& more) { calls.insert(calls.end(), more.begin(), more.end()); };
   for (const Definition& definition : definitions_)
-    add(direction == Direction::callers ? resolved_callers_of(graph_, definition) : callees_of(graph_, definition));
-  if (direction == Direction::callers) add(possible_callers_of(graph_, definitions_));
+    extend(calls,
+           direction == Direction::callers ? resolved_callers_of(graph_, definition) : callees_of(graph_, definition));
+  if (direction == Direction::callers) extend(calls, possible_callers_of(graph_, definitions_));
   return calls;
 }
 
@@ -74,9 +87,9 @@ std::string SymbolAnswer::definition_text(const Definition& definition) {
 }
 
 std::string SymbolAnswer::call_text(const Call& call, Direction direction) {
-  const std::string quote = sources_.quote(call.from.file, call.line);
   if (direction == Direction::callers)
-    return fmt::format("{}:{} {}: {}", graph_.path(call.from.file), call.line, label(graph_, call.from), quote);
+    return fmt::format("{}:{} {}: {}", graph_.path(call.from.file), call.line, label(graph_, call.from),
+                       sources_.quote(call.from.file, call.line));
   return fmt::format("{} {}, from line {}", location(graph_, call.to), label(graph_, call.to), call.line);
 }
 
@@ -94,12 +107,8 @@ void SymbolAnswer::add_calls(Page& page, const std::vector<Call>& calls, Directi
     std::copy_if(calls.begin(), calls.end(), std::back_inserter(part),
                  [&](const Call& call) { return call.how == how; });
     const std::size_t count = part.size();
-    const std::string heading = how == How::direct ? counted(count, direction == Direction::callers ? "caller" : "call")
-                                : how == How::dispatch  ? fmt::format("{} by dispatch", count)
-                                : how == How::reference ? counted(count, "reference")
-                                                        : fmt::format("{} possible (receiver unknown)", count);
     page.list(
-        heading + ":", count,
+        heading_for(how, direction, count) + ":", count,
         [this, direction, listed = std::move(part)](std::size_t index) { return call_text(listed[index], direction); },
         how == How::direct ? 4 : 1);
   }
@@ -205,17 +214,13 @@ template <class Render>
 Reply about_symbol(Invocation& invocation, std::string_view list, const Render& render) {
   const Graph& graph = invocation.project().graph();
   const std::string spelling = invocation.arguments().text("symbol");
-  std::vector<SymbolId> symbols = find_symbols(graph, spelling);
-  if (symbols.empty() && is_glob(spelling)) symbols = match_symbols(graph, spelling);
+  const std::vector<SymbolId> symbols = find_or_match_symbols(graph, spelling);
   if (!symbols.empty()) return render(std::make_shared<SymbolAnswer>(invocation, symbols));
 
   const std::vector<FileId> skipped = skipped_files_mentioning(invocation.project(), {last_name_of(spelling)});
-  Reply reply = not_found({{spelling, suggest_symbols(graph, spelling)}}, {{"symbol", spelling},
-                                                                           {"definitions", Json::array()},
-                                                                           {"total", 0},
-                                                                           {list, Json::array()},
-                                                                           {"notes", Json::array()},
-                                                                           {"skipped", skipped_json(graph, skipped)}});
+  Json empty{{"symbol", spelling}, {"definitions", Json::array()}, {"total", 0}, {list, Json::array()}};
+  empty.update({{"notes", Json::array()}, {"skipped", skipped_json(graph, skipped)}});
+  Reply reply = not_found({Unknown::symbol(graph, spelling)}, std::move(empty));
   if (!skipped.empty())
     reply.diagnostic += fmt::format("\npmm: it may be in {}, which was not parsed ({})", graph.path(skipped[0]),
                                     to_string(graph.file(skipped[0]).skipped));

@@ -1,6 +1,7 @@
+#include "cli/shell/completion.hpp"
+
 #include <set>
 
-#include "cli/shell/usage.hpp"
 #include "support/text.hpp"
 
 namespace pmm {

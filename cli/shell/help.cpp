@@ -1,9 +1,12 @@
+#include "cli/shell/help.hpp"
+
 #include <fmt/ranges.h>
 
 #include <array>
 
-#include "cli/shell/usage.hpp"
+#include "cli/shell/command_line.hpp"
 #include "support/embedded.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -66,8 +69,7 @@ std::string overview() {
   std::vector<std::string_view> first_steps;
   for (const Command* command : subcommands(nullptr)) {
     width = std::max(width, command->name.size());
-    if (std::find(kFirstSteps.begin(), kFirstSteps.end(), command->name) != kFirstSteps.end())
-      first_steps.push_back(command->examples.at(0));
+    if (is_in(command->name, kFirstSteps)) first_steps.push_back(command->examples.at(0));
   }
   std::string text = fmt::format("pmm: {}.\n\nUsage: pmm COMMAND [ARGUMENTS] [OPTIONS]\n", kTagline);
   for (const auto& [group, title] : kGroups) text += table(title, rows_of(nullptr, group), width);
@@ -78,12 +80,15 @@ std::string overview() {
 /// One line of literal text for roff.
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
-  for (const char letter : text)
-    escaped += letter == '\\'   ? "\\e"
-               : letter == '-'  ? "\\-"
-               : letter == '\'' ? "\\(aq"
-               : letter == '`'  ? "\\(ga"
-                                : std::string(1, letter);
+  for (const char letter : text) {
+    switch (letter) {
+      case '\\': escaped += "\\e"; break;
+      case '-': escaped += "\\-"; break;
+      case '\'': escaped += "\\(aq"; break;
+      case '`': escaped += "\\(ga"; break;
+      default: escaped += letter;
+    }
+  }
   return escaped + '\n';
 }
 

@@ -1,44 +1,18 @@
+#include "cli/shell/parser.hpp"
+
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 
-#include "cli/shell/usage.hpp"
-#include "support/edit_distance.hpp"
+#include "cli/shell/help.hpp"
+#include "support/lists.hpp"
+#include "support/nearest.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
 namespace {
 
 using Form = Parameter::Form;
-
-/// A note's text may begin with a dash too.
-bool looks_like_option(std::string_view word) {
-  const std::string_view name = word.substr(0, word.find('='));
-  const std::size_t start = name.find_first_not_of('-');
-  return (start == 1 || start == 2) && std::isalpha(static_cast<unsigned char>(name[start])) != 0 &&
-         name.find_first_of(" \n") == std::string_view::npos;
-}
-
-const Command* find_subcommand(const Command* parent, std::string_view word) {
-  for (const Command* command : subcommands(parent))
-    if (last_word(*command) == word) return command;
-  return nullptr;
-}
-
-/// "; did you mean X?" for the nearest choice, if any is near.
-std::string suggestion(std::string_view word, const std::vector<std::string>& choices) {
-  const std::string wanted = lower(word);
-  const std::string* best = nullptr;
-  std::size_t least = kFar;
-  for (const std::string& choice : choices) {
-    const std::size_t most = wanted.size() <= 4 ? 1 : 2;
-    std::size_t distance = edit_distance(wanted, choice, most);
-    if (distance == kFar && wanted.size() > 2 && (choice.starts_with(wanted) || choice.ends_with(" " + wanted)))
-      distance = most + 1;
-    if (distance < least) std::tie(least, best) = std::pair(distance, &choice);
-  }
-  return best == nullptr ? "" : fmt::format("; did you mean '{}'?", *best);
-}
 
 [[noreturn]] void fail_usage(const Command* command, std::string_view problem) {
   if (command == nullptr) fail("{}\nSee 'pmm --help' for the commands.", problem);
@@ -49,7 +23,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ch
   const std::string name = parent == nullptr ? std::string(word) : fmt::format("{} {}", parent->name, word);
   std::vector<std::string> names;
   for (const Command& command : all_commands()) names.emplace_back(command.name);
-  fail_usage(parent, fmt::format("there is no command '{}'{}", one_line(name, 80), suggestion(name, names)));
+  fail_usage(parent, fmt::format("there is no command '{}'{}", one_line(name, 80), did_you_mean(name, names)));
 }
 
 [[noreturn]] void fail_unknown_option(const CommandLine& line, std::string_view word) {
@@ -57,7 +31,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ch
   for (const Parameter* parameter : line.parameters())
     if (!parameter->is_positional()) names.push_back(fmt::format("--{}", parameter->name));
   word = word.substr(0, word.find('='));
-  fail_usage(line.command, fmt::format("there is no option {}{}", one_line(word, 80), suggestion(word, names)));
+  fail_usage(line.command, fmt::format("there is no option {}{}", one_line(word, 80), did_you_mean(word, names)));
 }
 
 CLI::Option* declare(CLI::App& app, const Parameter& parameter) {
@@ -115,56 +89,12 @@ void validate(const CommandLine& line, const Arguments& arguments) {
     if (parameter->form == Form::number) arguments.number(parameter->name);
     const std::vector<std::string>& choices = parameter->choices;
     for (const std::string& value : arguments.all(parameter->name))
-      if (!choices.empty() && std::find(choices.begin(), choices.end(), value) == choices.end())
-        fail("{} takes one of {}, not '{}'{}", label, fmt::join(choices, ", "), value, suggestion(value, choices));
+      if (!choices.empty() && !is_in(value, choices))
+        fail("{} takes one of {}, not '{}'{}", label, fmt::join(choices, ", "), value, did_you_mean(value, choices));
   }
 }
 
 }  // namespace
-
-std::string_view last_word(const Command& command) { return command.name.substr(command.name.rfind(' ') + 1); }
-
-std::vector<const Command*> subcommands(const Command* parent) {
-  const std::string prefix = parent == nullptr ? "" : std::string(parent->name) + ' ';
-  std::vector<const Command*> found;
-  for (const Command& command : all_commands())
-    if (command.name.starts_with(prefix) && command.name.size() == prefix.size() + last_word(command).size())
-      found.push_back(&command);
-  return found;
-}
-
-CommandLine::CommandLine(WordSpan words) {
-  auto word = words.begin();
-  for (; word != words.end(); ++word) {
-    if (const Command* deeper = find_subcommand(command, *word)) {
-      command = deeper;
-      continue;
-    }
-    if (!looks_like_option(*word)) break;
-    rest.push_back(*word);
-    const Parameter* option = parameter(*word);
-    if (option != nullptr && option->needs_value() && word + 1 != words.end()) rest.push_back(*++word);
-  }
-  rest.insert(rest.end(), word, words.end());
-}
-
-std::vector<const Parameter*> CommandLine::parameters() const {
-  std::vector<const Parameter*> all;
-  if (command != nullptr)
-    for (const Parameter& own : command->parameters) all.push_back(&own);
-  for (const Parameter& global : global_parameters())
-    if (std::none_of(all.begin(), all.end(), [&](const Parameter* own) { return own->name == global.name; }))
-      all.push_back(&global);
-  return all;
-}
-
-const Parameter* CommandLine::parameter(std::string_view word) const {
-  for (const Parameter* known : parameters()) {
-    const bool named = word.starts_with("--") ? word.substr(2) == known->name : word == std::string{'-', known->letter};
-    if (named && !known->is_positional()) return known;
-  }
-  return nullptr;
-}
 
 ParsedLine parse_request(WordSpan words) {
   const bool asks_help = !words.empty() && words[0] == "help";

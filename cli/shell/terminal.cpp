@@ -1,9 +1,9 @@
 #include "cli/shell/terminal.hpp"
 
-#include <re2/re2.h>
 #include <unistd.h>
 
 #include "support/files.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -15,14 +15,14 @@ bool is_terminal(int stream) { return ::isatty(stream) != 0 && environment("TERM
 
 /// Colours what the eye looks for: places, severities and headings.
 std::string coloured(std::string text) {
-  static const RE2 place(R"((?m)^( *)([^\s:]+:\d+)\b)");
-  static const RE2 heading(R"((?m)^([A-Z][^\n]*:)$)");
-  static const RE2 error(R"((?m)(^|: )(error)\b)");
-  static const RE2 warning(R"((?m)(^|: )(warning)\b)");
-  RE2::GlobalReplace(&text, place, "\\1\x1b[36m\\2\x1b[0m");
-  RE2::GlobalReplace(&text, heading, "\x1b[1m\\1\x1b[0m");
-  RE2::GlobalReplace(&text, error, "\\1\x1b[1;31m\\2\x1b[0m");
-  RE2::GlobalReplace(&text, warning, "\\1\x1b[1;33m\\2\x1b[0m");
+  static const Pattern place(R"((?m)^( *)([^\s:]+:\d+)\b)");
+  static const Pattern heading(R"((?m)^([A-Z][^\n]*:)$)");
+  static const Pattern error(R"((?m)(^|: )(error)\b)");
+  static const Pattern warning(R"((?m)(^|: )(warning)\b)");
+  text = place.replace_all(std::move(text), "\\1\x1b[36m\\2\x1b[0m");
+  text = heading.replace_all(std::move(text), "\x1b[1m\\1\x1b[0m");
+  text = error.replace_all(std::move(text), "\\1\x1b[1;31m\\2\x1b[0m");
+  text = warning.replace_all(std::move(text), "\\1\x1b[1;33m\\2\x1b[0m");
   return text;
 }
 

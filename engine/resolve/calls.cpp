@@ -7,8 +7,8 @@ namespace pmm::inline engine {
 namespace {
 
 bool mentions_project(const Value* value) {
-  if (value->is_object() && !value->ref.unit->is_prelude) return true;
-  return std::any_of(value->arguments.begin(), value->arguments.end(), mentions_project);
+  if (value->is_from_project()) return true;
+  return std::ranges::any_of(value->arguments, mentions_project);
 }
 
 }  // namespace
@@ -16,9 +16,28 @@ bool mentions_project(const Value* value) {
 const Value* Evaluator::callee_of(Unit& unit, const Expr& call) {
   const Value* callee = settle(evaluate(unit, ExprId(call.a)));
   if (callee->sort == Sort::either) callee = callee->arguments[0];
-  if (unit.language->implicit_receivers) return with_outer_namesakes(unit, callee, call);
-  if (unit.language->loose_extensions) return outside_callee(unit, callee, unit.facts[ListId(call.b)]);
-  return unit.language->argument_lookup ? with_argument_namespaces(unit, callee, call) : callee;
+  if (unit.language->names.implicit_receivers) return with_outer_namesakes(unit, callee, call);
+  if (unit.language->members.loose_extensions) return outside_callee(unit, callee, unit.facts[ListId(call.b)]);
+  if (unit.language->calls.argument_lookup) return with_argument_namespaces(unit, callee, call);
+  return unit.language->members.extensions ? through_outside_interface(unit, callee, unit.facts[ListId(call.b)])
+                                           : callee;
+}
+
+/// `Display::fmt(x, f)` runs the method that an extension gives to x's type for the sake of that interface.
+const Value* Evaluator::through_outside_interface(Unit& unit, const Value* callee, std::span<const ExprId> arguments) {
+  const Value* interface = callee->receiver;
+  if (callee->sort != Sort::outside || interface == nullptr || interface->sort != Sort::outside ||
+      interface->is_typed || arguments.empty())
+    return callee;
+  const Value* object = evaluate(unit, arguments[0]);
+  std::vector<Member> found;
+  add_extension_members(object, callee->name, found);
+  std::erase_if(found, [&](const Member& method) {
+    const std::span<const ExprId> bases = catalog.scope_of(method.ref).bases();
+    return !method.ref->is(Def::takes_self) || bases.empty() ||
+           !same_type(evaluate(*method.ref.unit, bases[0]), interface);
+  });
+  return found.empty() ? callee : denote(unit, found, Space::callable, type_of(object));
 }
 
 /// What the project adds to an outside type is meant only if the arguments fit it.
@@ -29,7 +48,7 @@ const Value* Evaluator::outside_callee(Unit& unit, const Value* callee, std::spa
     return added != nullptr && added->sort == Sort::function && fits(added) ? added : callee;
   }
   const Value* receiver = callee->receiver;
-  if (callee->sort != Sort::function || receiver == nullptr || callee->origin.unit->is_prelude) return callee;
+  if (callee->sort != Sort::function || receiver == nullptr || callee->origin.in_prelude()) return callee;
   const bool is_added = self_of(catalog.scope_of(callee->origin))->sort == Sort::outside;
   return is_added && !fits(callee)
              ? make({.sort = Sort::outside, .is_doubtful = true, .name = callee->origin.name(), .receiver = receiver})
@@ -41,14 +60,17 @@ const Value* Evaluator::with_argument_namespaces(Unit& unit, const Value* callee
   const bool is_free = callee->sort == Sort::outside || (callee->sort == Sort::function && callee->receiver == nullptr);
   if (named.op != Op::name || !is_free) return callee;
   std::vector<Member> found(callee->overloads.begin(), callee->overloads.end());
-  for (const Value* argument : evaluate_all(unit, ListId(call.b))) {
-    if (!argument->is_object() || argument->is_type_parameter()) continue;
-    Ref home = argument->ref;
-    while (home->kind > Kind::module) home = catalog.scope_of(home);
+  const auto add_namespace_of = [&](const Value* type) {
+    if (!type->is_from_project() || type->is_type_parameter()) return;
+    Ref home = type->ref;
+    while (!is_namespace(home->kind)) home = catalog.scope_of(home);
     for (const Ref more : own_members(home, unit.facts[NameId(named.a)]))
-      if (is_callable(more->kind) && (!more->is(Def::linked) || more.unit == &unit) &&
-          std::none_of(found.begin(), found.end(), [&](const Member& had) { return had.ref.def == more.def; }))
+      if (is_callable(more->kind) && (!more->is(Def::linked) || more.unit == &unit) && !includes(found, more))
         found.push_back({more});
+  };
+  for (const Value* argument : evaluate_all(unit, ListId(call.b))) {
+    add_namespace_of(argument);
+    std::ranges::for_each(argument->arguments, add_namespace_of);
   }
   return found.size() == callee->overloads.size() ? callee : denote(unit, found, Space::callable, nullptr);
 }
@@ -82,7 +104,7 @@ const Value* Evaluator::call(Unit& unit, const Value* callee, std::span<const Ex
     }
     default: {
       // Such a language calls a property of another only to get it.
-      if (unit.language->methods_apart && callee->origin && callee->origin->kind >= Kind::field) return callee;
+      if (unit.language->members.methods_apart && callee->origin && holds_value(callee->origin->kind)) return callee;
       const Value* signature = signature_of(callee);
       return signature != nullptr && !signature->arguments.empty() ? signature->arguments[0] : &kUnknown;
     }
@@ -106,7 +128,7 @@ const Value* Evaluator::construct(Unit& unit, const Value* type, std::span<const
 /// Outside code can hand back an object of the project only if it was given one.
 const Value* Evaluator::outside_result(Unit& unit, const Value* callee, std::span<const ExprId> arguments) {
   // A chain of calls on outside types often ends in an extension of one.
-  const Value* open = unit.language->loose_extensions ? &kDoubtful : &kUnknown;
+  const Value* open = unit.language->members.loose_extensions ? &kDoubtful : &kUnknown;
   if (callee->is_doubtful || mentions_project(callee) ||
       (callee->receiver != nullptr && mentions_project(callee->receiver)))
     return open;
@@ -114,7 +136,7 @@ const Value* Evaluator::outside_result(Unit& unit, const Value* callee, std::spa
     if (const Value* given = evaluate(unit, argument); mentions_project(given) || given->sort == Sort::lambda)
       return open;
   // Where a constructor looks like a function, the result keeps its name, which an extension may know.
-  return unit.language->loose_extensions && callee->receiver == nullptr ? instance_of(callee) : &kOutside;
+  return unit.language->members.loose_extensions && callee->receiver == nullptr ? instance_of(callee) : &kOutside;
 }
 
 Bindings Evaluator::infer(Unit& unit, const Value* function, const Member& target, std::span<const ExprId> arguments) {
@@ -135,11 +157,7 @@ const Value* Evaluator::expected(Unit& unit, const Expr& call, std::size_t posit
   const Value* callee = callee_of(unit, call);
   if (callee->sort == Sort::type) callee = constructors_of(unit, callee);
   if (callee == nullptr) return &kUnknown;
-  if (callee->sort != Sort::function) {
-    const Value* signature = signature_of(callee);
-    return signature != nullptr && position + 1 < signature->arguments.size() ? signature->arguments[position + 1]
-                                                                              : &kUnknown;
-  }
+  if (callee->sort != Sort::function) return parameter_of(callee, position);
   const Member target = choose(unit, callee, arguments).member;
   const std::optional<Positions> positions = match(unit, callee, target.ref, arguments);
   const Value* wanted = positions ? parameter_type(target.ref, (*positions)[position]) : &kUnknown;
@@ -153,27 +171,19 @@ Ref Evaluator::definition_of(const Unit& asker, Ref declared) {
   std::vector<Member> bodies;
   const auto consider = [&](Ref candidate) {
     if (is_callable(candidate->kind) && candidate->kind != Kind::macro && !candidate->is(Def::declaration) &&
-        (language.overloads || candidate->is(Def::is_static) == declared->is(Def::is_static)))
+        (language.calls.overloads || candidate->is(Def::is_static) == declared->is(Def::is_static)))
       bodies.push_back({candidate});
   };
-  for (const Ref sibling :
-       declared->is(Def::shared) ? catalog.anywhere(declared->key) : catalog.in_unit(*declared.unit, declared->key))
-    consider(sibling);
+  for (const Ref sibling : catalog.with_key_of(declared)) consider(sibling);
   const Ref owner = catalog.scope_of(declared);
-  if (language.extensions && owner->kind != Kind::interface && owner->name != NameId::none) {
+  if (language.members.extensions && owner->kind != Kind::interface && owner->name != NameId::none) {
     for (const Ref outside : catalog.anywhere(combine(extension_key(owner.name()), declared.name())))
       if (const Value* extended = self_of(catalog.scope_of(outside)); extended->ref && extended->ref->key == owner->key)
         consider(outside);
   }
-  if (language.overloads) {
-    const auto keep = [&](const auto& suits) {
-      const auto end =
-          std::stable_partition(bodies.begin(), bodies.end(), [&](const Member& body) { return suits(body.ref); });
-      if (end != bodies.begin()) bodies.erase(end, bodies.end());
-      return end != bodies.begin();
-    };
-    if (!keep([&](Ref body) { return same_parameters(body, declared); })) return declared;
-    keep([&](Ref body) { return same_qualifiers(body, declared); });
+  if (language.calls.overloads) {
+    std::erase_if(bodies, [&](const Member& body) { return !same_parameters(body.ref, declared); });
+    keep_lowest(bodies, [&](const Member& body) { return !same_qualifiers(body.ref, declared); });
   }
   return bodies.empty() ? declared : nearest(asker, bodies).ref;
 }

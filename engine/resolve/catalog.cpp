@@ -35,8 +35,7 @@ std::vector<ShortKey> Catalog::finish() {
     trail_.pop_back();
     if ((entry & 1) != 0) {
       if (static_cast<FileId>(entry) >> 1 != current_) keys.push_back(entry >> 32);
-    } else if (Memo& memo = *reinterpret_cast<Memo*>(entry);
-               memo.collected_for != round_) {  // NOLINT(performance-no-int-to-ptr)
+    } else if (Memo& memo = *reinterpret_cast<Memo*>(entry); memo.collected_for != round_) {
       memo.collected_for = round_;
       trail_.insert(trail_.end(), memo.grounds, memo.grounds + memo.ground_count);
     }
@@ -104,10 +103,10 @@ Refs Catalog::anywhere(Key key) {
   for (const FileId file : program_.sharers(key)) {
     append_matches(load(file), key, scratch_);
     // Thousands of files may open one namespace, and one of them tells all there is to know.
-    if (!scratch_.empty() && scratch_.back()->kind <= Kind::module && !scratch_.back().unit->is_prelude) break;
+    if (!scratch_.empty() && is_namespace(scratch_.back()->kind) && !scratch_.back().in_prelude()) break;
   }
-  const auto in_prelude = [](Ref found) { return found.unit->is_prelude; };
-  if (!std::all_of(scratch_.begin(), scratch_.end(), in_prelude)) std::erase_if(scratch_, in_prelude);
+  const auto in_prelude = [](Ref found) { return found.in_prelude(); };
+  if (!std::ranges::all_of(scratch_, in_prelude)) std::erase_if(scratch_, in_prelude);
   known = arena_.make(arena_.copy<Ref>(scratch_));
   return *known;
 }

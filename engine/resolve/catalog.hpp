@@ -51,9 +51,24 @@ struct Ref {
   const Language& language() const { return *unit->language; }
   Hash name() const { return facts()[def->name]; }
   Hash identity() const { return combine(unit->id, def->tag); }
+  bool in_prelude() const { return unit->is_prelude; }
+  std::span<const ExprId> parameters() const { return facts()[def->parameters]; }
+  std::span<const ExprId> generics() const { return facts()[def->generics]; }
+  std::span<const ExprId> bases() const { return facts()[def->bases]; }
 };
 
 using Refs = std::span<const Ref>;
+
+/// What the catalog remembers, besides the values of expressions.
+enum class Topic : Hash { in_scope, module, wildcard, import, globals, self, lineage, members, namesakes, merged };
+
+/// `variant` holds whatever else the answer depends on.
+constexpr Hash question(Topic topic, Hash subject, Hash name = 0, Hash variant = 0) {
+  return combine(subject + (variant << 8 | static_cast<Hash>(topic)), name);
+}
+constexpr Hash question(Topic topic, Hash subject, Hash name, Space space) {
+  return question(topic, subject, name, static_cast<Hash>(space));
+}
 
 class Catalog : public Surroundings {
  public:
@@ -65,15 +80,18 @@ class Catalog : public Surroundings {
   std::vector<ShortKey> finish();
 
   /// Reading a definition that was not found by its key needs this.
-  Ref ref(Unit& unit, DefId id) {
-    watch(unit.facts[id].key, unit.id);
-    return {&unit, &unit.facts[id]};
+  Ref watch(Ref one) {
+    watch(one->key, one.unit->id);
+    return one;
   }
+  Ref ref(Unit& unit, DefId id) { return watch({&unit, &unit.facts[id]}); }
   Ref scope_of(Ref inner) { return ref(*inner.unit, inner->scope); }
   /// In source order.
   Refs in_unit(Unit& unit, Key key);
   /// By path, then in source order. A prelude's count only if the project has none. Of a namespace, just the first.
   Refs anywhere(Key key);
+  /// The definitions that have this one's key, itself included.
+  Refs with_key_of(Ref one) { return one->is(Def::shared) ? anywhere(one->key) : in_unit(*one.unit, one->key); }
   Unit* unit_at(std::string_view path);
 
   bool has_file(std::string_view path) override;
@@ -100,6 +118,13 @@ class Catalog : public Surroundings {
   template <class Compute>
   auto remember(Hash question, const Compute& compute) {
     return remember(answers_[question], compute);
+  }
+  /// The same for a `compute` that returns a vector. Empty instead of null.
+  template <class Compute>
+  auto remember_all(Hash question, const Compute& compute) {
+    using Item = typename decltype(compute())::value_type;
+    const auto* known = remember(question, [&] { return arena_.make(arena_.copy<Item>(compute())); });
+    return known != nullptr ? *known : std::span<const Item>();
   }
 
  private:
@@ -145,7 +170,7 @@ class Catalog : public Surroundings {
   std::vector<Memo*> provisional_;
   std::vector<Ref> scratch_;
   std::size_t depth_ = 0;
-  std::size_t disturbances_ = 0;
+  std::size_t disturbances_ = 0;  ///< How often a result was used that is not lasting.
 };
 
 }  // namespace pmm::inline engine

@@ -45,14 +45,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
     case Op::construct: return call(unit, callee_of(unit, expr), facts[ListId(expr.b)], expr.op);
     case Op::apply: return apply(operand(), evaluate_all(unit, ListId(expr.b)));
     case Op::instance: return instance_of(operand());
-    case Op::type_of: {
-      const Value* value = operand();
-      if (value->sort == Sort::type) return with_arguments({.sort = Sort::quoted}, {&value, 1});
-      Value type = *value;
-      if (type.sort == Sort::instance) type.sort = Sort::type;
-      type.origin = {};
-      return make(type);
-    }
+    case Op::type_of: return type_of(operand());
     case Op::narrow: return narrow(operand(), instance_of(evaluate(unit, ExprId(expr.b))));
     case Op::exclude: return exclude(operand(), instance_of(evaluate(unit, ExprId(expr.b))));
     case Op::pointer: return pointer_to(operand(), 1);
@@ -66,14 +59,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
     case Op::tuple: return with_arguments({.sort = Sort::tuple}, evaluate_all(unit, ListId(expr.b)));
     case Op::part: return part(operand(), expr.b);
     case Op::either: return either(evaluate_all(unit, ListId(expr.b)));
-    case Op::fallback: {
-      const Value* first = operand();
-      const Op op = facts[ExprId(expr.a)].op;
-      if (first->is_known() || first->is_typed || (first->origin && (op == Op::member || op == Op::extended)))
-        return first;
-      const Value* second = evaluate(unit, ExprId(expr.b));
-      return second->sort > Sort::null || second->origin || first->sort == Sort::null ? second : first;
-    }
+    case Op::fallback: return fallback(unit, ExprId(expr.a), ExprId(expr.b));
     case Op::operation: return operation(unit, facts[NameId(expr.a)], ListId(expr.b));
     case Op::signature: {
       std::vector<const Value*> types{instance_of(operand())};
@@ -86,11 +72,7 @@ const Value* Evaluator::compute(Unit& unit, const Expr& expr) {
     }
     case Op::lambda: return make({.sort = Sort::lambda, .lambda = expr, .ref = {&unit}});
     case Op::expected: return expected(unit, facts[ExprId(expr.a)], expr.b);
-    case Op::parameter: {
-      const Value* signature = signature_of(operand());
-      return signature != nullptr && expr.b + 1 < signature->arguments.size() ? signature->arguments[expr.b + 1]
-                                                                              : &kUnknown;
-    }
+    case Op::parameter: return parameter_of(operand(), expr.b);
     case Op::optional:
     case Op::temporary:
     case Op::labelled: return operand();
@@ -105,6 +87,24 @@ Values Evaluator::evaluate_all(Unit& unit, ListId list) {
   return {values, items.size()};
 }
 
+const Value* Evaluator::type_of(const Value* value) {
+  if (value->sort == Sort::type) return with_arguments({.sort = Sort::quoted}, {&value, 1});
+  Value type = *value;
+  if (type.sort == Sort::instance) type.sort = Sort::type;
+  type.origin = {};
+  return make(type);
+}
+
+const Value* Evaluator::fallback(Unit& unit, ExprId first, ExprId second) {
+  const Value* preferred = evaluate(unit, first);
+  // A member that exists is meant, even if nothing is known of what it holds.
+  const Op op = unit.facts[first].op;
+  const bool exists = preferred->origin && (op == Op::member || op == Op::extended);
+  if (exists || preferred->is_known() || preferred->is_typed) return preferred;
+  const Value* other = evaluate(unit, second);
+  return !other->is_blank() || other->origin || preferred->sort == Sort::null ? other : preferred;
+}
+
 const Value* Evaluator::settle(const Value* value) {
   if (value->sort != Sort::module || value->ref->value == ExprId::unknown) return value;
   return evaluate(*value->ref.unit, value->ref->value);
@@ -115,10 +115,10 @@ const Value* Evaluator::either(Values choices) {
   std::vector<const Value*> kept;
   const Value* nothing = &kNull;
   for (const Value* const& choice : choices) {
-    for (const Value* one : choice->sort == Sort::either ? choice->arguments : Values(&choice, 1)) {
+    for (const Value* one : choices_of(choice)) {
       if (one->sort == Sort::unknown) nothing = &kUnknown;
-      if (one->sort <= Sort::null) continue;
-      const auto same = std::find_if(kept.begin(), kept.end(), [&](const Value* other) {
+      if (one->is_blank()) continue;
+      const auto same = std::ranges::find_if(kept, [&](const Value* other) {
         return other->sort == one->sort && (one->sort == Sort::tuple || same_type(other, one));
       });
       if (same != kept.end()) {
@@ -163,7 +163,7 @@ const Value* Evaluator::operation(Unit& unit, Hash method, ListId operands) {
     if (const Value* found = find_member(unit, left, method, Space::callable))
       return call(unit, found, both.subspan(1), Op::call);
 
-  const std::vector<std::string_view>& order = unit.language->promotions;
+  const std::vector<std::string_view>& order = unit.language->calls.promotions;
   if (order.empty()) return left;
   const Value* right = evaluate(unit, both[1]);
   const auto rank = [&](const Value* value) {

@@ -6,34 +6,30 @@
 namespace pmm::inline engine {
 namespace {
 
-enum Question : Hash { kNamesakes = 128 };
-
 bool has_receiver(const Member& member) { return member.ref->is(Def::has_receiver); }
 
 }  // namespace
 
 const Value* Evaluator::receiver_of(Ref extension) {
-  const std::span<const ExprId> bases = extension.facts()[extension->bases];
+  const std::span<const ExprId> bases = extension.bases();
   return bases.empty() ? &kUnknown : evaluate(*extension.unit, bases[0]);
 }
 
 /// All the functions, or all the extension properties, that a name can mean, the innermost first.
 Members Evaluator::namesakes(Ref scope, Hash name, Space space) {
-  const Hash question = combine(scope.identity() + kNamesakes + static_cast<Hash>(space), name);
-  const Members* known = catalog.remember(question, [&] {
+  return catalog.remember_all(question(Topic::namesakes, scope.identity(), name, space), [&] {
     Unit& unit = *scope.unit;
     std::vector<Member> found;
     const auto add = [&](Ref one) {
-      if (one && (space == Space::callable ? is_callable(one->kind) : !is_callable(one->kind) && has_receiver({one})) &&
-          std::none_of(found.begin(), found.end(), [&](const Member& had) { return had.ref.def == one.def; }))
-        found.push_back({one});
+      if (!one || is_callable(one->kind) != (space == Space::callable)) return;
+      if ((space == Space::callable || has_receiver({one})) && !includes(found, one)) found.push_back({one});
     };
     const auto add_meant = [&](const Value* value) {
       if (value == nullptr) return;
       add(value->origin);
       for (const Member& overload : value->overloads) add(overload.ref);
     };
-    if (scope->kind > Kind::module) {
+    if (!is_namespace(scope->kind)) {
       add_meant(look_in(scope, name, space));
     } else {
       for (const Ref own : catalog.in_unit(unit, combine(unit.facts.private_container(*scope.def), name)))
@@ -45,12 +41,11 @@ Members Evaluator::namesakes(Ref scope, Hash name, Space space) {
       for (const Member& outer : namesakes(catalog.scope_of(scope), name, space)) add(outer.ref);
     } else {
       for (const Value* source : global_imports(unit)) add_meant(find_member(unit, source, name, space));
-      for (const std::string_view package : unit.language->implicit_packages)
+      for (const std::string_view package : unit.language->names.implicit_packages)
         for (const Ref implied : catalog.anywhere(combine(unit.language->package(package), name))) add(implied);
     }
-    return catalog.arena().make(catalog.arena().copy<Member>(found));
+    return found;
   });
-  return known != nullptr ? *known : Members();
 }
 
 const Value* Evaluator::extension_for(Ref scope, const Value* object, Hash name, Space space, Members rivals) {
@@ -60,14 +55,14 @@ const Value* Evaluator::extension_for(Ref scope, const Value* object, Hash name,
     if (has_receiver(candidate) && receiver_cost(language, object, candidate.ref)) found.push_back(candidate);
   // Of a prelude's, only a catch-all can claim a method that the unknown receiver may have itself.
   const auto may_claim = [&](const Member& one) {
-    return object->sort > Sort::null || !one.ref.unit->is_prelude || receiver_of(one.ref)->is_type_parameter();
+    return !object->is_blank() || !one.ref.in_prelude() || receiver_of(one.ref)->is_type_parameter();
   };
-  if (std::none_of(found.begin(), found.end(), may_claim)) return nullptr;
+  if (std::ranges::none_of(found, may_claim)) return nullptr;
   if (space != Space::callable) {
     const auto suits_better = [&](const Member& left, const Member& right) {
       return receiver_cost(language, object, left.ref) < receiver_cost(language, object, right.ref);
     };
-    return value_of(*std::min_element(found.begin(), found.end(), suits_better), space, object);
+    return value_of(*std::ranges::min_element(found, suits_better), space, object);
   }
   found.insert(found.begin(), rivals.begin(), rivals.end());
   return make({.sort = Sort::function,
@@ -83,7 +78,7 @@ const Value* Evaluator::extended_member(Unit& unit, const Expr& expr) {
   if (own->origin && (own->sort == Sort::signature || plain.space != Space::callable)) return own;
   const Value* object = evaluate(unit, ExprId(plain.a));
   // Where a type is no value, such a name is a property, inherited from outside, that is called like a type.
-  if (object->sort == Sort::type && !unit.language->implicit_receivers) {
+  if (object->sort == Sort::type && !unit.language->names.implicit_receivers) {
     if (own->origin) return own;
     object = &kUnknown;
   }
@@ -97,7 +92,7 @@ const Value* Evaluator::with_implicit_receiver(Ref scope, const Value* named, Ha
   if (std::erase_if(plain, has_receiver) == 0 && !(named->origin && has_receiver({named->origin}))) return named;
   for (Ref holder = scope; holder->kind != Kind::file; holder = catalog.scope_of(holder)) {
     const Value* object = is_type(holder->kind) ? self_of(holder) : receiver_of(holder);
-    if (object->sort <= Sort::null) continue;
+    if (object->is_blank()) continue;
     if (const Value* found = extension_for(scope, object, name, space, plain)) return found;
   }
   // Outside code runs function literals on receivers of its own.
@@ -109,7 +104,7 @@ const Value* Evaluator::with_outer_namesakes(Unit& unit, const Value* callee, co
   const Expr& written = unit.facts[ExprId(call.a)];
   const Expr& named = written.op == Op::apply ? unit.facts[ExprId(written.a)] : written;
   const auto accepts = [&](const Value* function) {
-    return std::any_of(function->overloads.begin(), function->overloads.end(), [&](const Member& one) {
+    return std::ranges::any_of(function->overloads, [&](const Member& one) {
       return match(unit, function, one.ref, unit.facts[ListId(call.b)]).has_value();
     });
   };

@@ -1,7 +1,9 @@
 // From a name to its definitions: scopes, imports and modules.
 #include <algorithm>
+#include <functional>
 
 #include "engine/resolve/evaluator.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::inline engine {
@@ -10,24 +12,23 @@ namespace {
 // Of thousands of namesakes, only those in the nearest files can win.
 constexpr std::size_t kMaxNamesakes = 256;
 
-enum Question : Hash { kInScope = 1, kModule, kWildcard, kImport, kGlobals };
-
-Hash question(Question kind, Hash subject, Hash name, Space space) {
-  return combine(subject + kind * 4 + static_cast<Hash>(space), name);
-}
-
-std::size_t shared_folders(const Unit& one, const Unit& other) {
-  const auto differs = std::mismatch(one.path.begin(), one.path.end(), other.path.begin(), other.path.end()).first;
-  return std::count(one.path.begin(), differs, '/');
-}
+// Of the assignments to one variable, the first few are asked what it holds.
+constexpr std::size_t kMaxAssignments = 12;
 
 /// It grows with the leading folders that two paths share, and is highest if they are the same file.
 std::size_t closeness(const Unit& one, const Unit& other) {
   if (&one == &other) return SIZE_MAX;
-  return 2 * shared_folders(one, other) + (folder_of(one.path) == folder_of(other.path) ? 1 : 0);
+  return 2 * shared_folders(one.path, other.path) + (folder_of(one.path) == folder_of(other.path) ? 1 : 0);
 }
 
-bool has_object_scope(Ref scope) { return scope->kind >= Kind::extension && scope->kind <= Kind::enum_; }
+/// The namesakes are sorted by path, so the nearest stand around the place that the asker's path would have.
+Refs nearest_few(Refs namesakes, const Unit& asker) {
+  if (namesakes.size() <= kMaxNamesakes) return namesakes;
+  const std::size_t here =
+      std::ranges::partition_point(namesakes, [&](Ref one) { return one.unit->path < asker.path; }) - namesakes.begin();
+  const std::size_t first = here - std::min(here, kMaxNamesakes / 2);
+  return namesakes.subspan(std::min(first, namesakes.size() - kMaxNamesakes), kMaxNamesakes);
+}
 
 }  // namespace
 
@@ -39,28 +40,30 @@ const Value* Evaluator::name(Unit& unit, const Expr& expr) {
     scope = catalog.scope_of(scope);
   }
   if (const Value* found = look_up(scope, wanted, expr.space)) {
-    if (unit.language->implicit_receivers) return with_implicit_receiver(scope, found, wanted, expr.space);
-    if (!scope->is(Def::read_only) || !found->origin || found->origin->kind < Kind::method ||
-        found->origin->kind > Kind::field)
-      return found;
+    if (unit.language->names.implicit_receivers) return with_implicit_receiver(scope, found, wanted, expr.space);
+    const bool is_member = found->origin && (found->origin->kind == Kind::method || found->origin->kind == Kind::field);
+    if (!scope->is(Def::read_only) || !is_member) return found;
     // A read-only method sees its own object as read-only.
     Value self = *self_of(catalog.scope_of(scope));
     self.is_read_only = true;
     const Value* member = find_member(unit, make(self), wanted, expr.space);
     return member != nullptr ? member : found;
   }
-  return make({.sort = Sort::outside, .name = wanted, .package = combine(unit.language->package(""), wanted)});
+  return make({.sort = Sort::outside,
+               .is_doubtful = expr.space == Space::value && unit.language->names.unseen_variables,
+               .name = wanted,
+               .package = combine(unit.language->package(""), wanted)});
 }
 
 const Value* Evaluator::look_up(Ref scope, Hash name, Space space) {
-  for (; scope->kind != Kind::file && !has_object_scope(scope); scope = catalog.scope_of(scope))
+  for (; scope->kind != Kind::file && !has_methods(scope->kind); scope = catalog.scope_of(scope))
     if (const Value* found = look_in(scope, name, space)) return found;
 
-  return catalog.remember(question(kInScope, scope.identity(), name, space), [&]() -> const Value* {
+  return catalog.remember(question(Topic::in_scope, scope.identity(), name, space), [&]() -> const Value* {
     if (const Value* found = look_in(scope, name, space)) return found;
     if (scope->kind == Kind::file) return implicit_name(*scope.unit, name, space);
     if (const Value* found = look_up(catalog.scope_of(scope), name, space)) return found;
-    if (!scope.language().implicit_self) return nullptr;
+    if (!scope.language().names.implicit_self) return nullptr;
     const Value* self = self_of(scope);
     // A member written outside its type also sees what is around that type.
     if (scope->kind == Kind::extension && self->is_object() && self->ref->scope != DefId::file &&
@@ -79,13 +82,13 @@ const Value* Evaluator::type_parameter(Ref scope, Hash name) {
 const Value* Evaluator::look_in(Ref scope, Hash name, Space space) {
   Unit& unit = *scope.unit;
   if (const Value* found = type_parameter(scope, name)) return found;
-  if (has_object_scope(scope))
-    return scope.language().implicit_self ? find_member(unit, self_of(scope), name, space) : nullptr;
+  if (has_methods(scope->kind))
+    return scope.language().names.implicit_self ? find_member(unit, self_of(scope), name, space) : nullptr;
 
   if (scope->is(Def::has_private_members)) {
     const Refs hidden = catalog.in_unit(unit, combine(unit.facts.private_container(*scope.def), name));
     if (const Value* found = denote(unit, hidden, space)) {
-      if (found->sort != Sort::function || !unit.language->overloads) return found;
+      if (found->sort != Sort::function || !unit.language->calls.overloads) return found;
       // Private functions overload the shared ones instead of hiding them.
       std::vector<Member> both(found->overloads.begin(), found->overloads.end());
       for (const Ref shared : own_members(scope, name))
@@ -94,39 +97,37 @@ const Value* Evaluator::look_in(Ref scope, Hash name, Space space) {
     }
   }
   // The members of an object literal are not in scope in its methods.
-  const bool is_literal = scope->kind == Kind::module && scope->name == NameId::none;
+  const bool is_literal = scope->is_object_literal();
   if (!is_literal && (scope->is(Def::has_members) || !is_callable(scope->kind)))
     if (const Value* found = denote(unit, own_members(scope, name), space)) return found;
   if (scope->bases == ListId::empty || is_literal) return nullptr;
-  if (scope->is(Def::has_receiver) && !unit.language->implicit_receivers) return nullptr;
+  if (scope->is(Def::has_receiver) && !unit.language->names.implicit_receivers) return nullptr;
   std::vector<const Def*> visited;
   return wildcard_member(scope, name, space, visited);
 }
 
 Values Evaluator::global_imports(Unit& unit) {
-  if (!unit.language->global_imports || unit.is_prelude) return {};
-  const Values* known = catalog.remember(question(kGlobals, hash_of(folder_of(unit.path)), 0, Space::type), [&] {
+  if (!unit.language->names.global_imports || unit.is_prelude) return {};
+  return catalog.remember_all(question(Topic::globals, hash_of(folder_of(unit.path))), [&] {
     const Refs all = catalog.anywhere(kGlobalImportsKey);
     std::vector<Ref> holders(all.begin(), all.end());
     // A repository may hold several projects, and the nearest is the file's own.
-    const auto rank = [&](Ref holder) { return shared_folders(unit, *holder.unit); };
-    std::stable_sort(holders.begin(), holders.end(), [&](Ref left, Ref right) { return rank(left) > rank(right); });
+    const auto rank = [&](Ref holder) { return shared_folders(unit.path, holder.unit->path); };
+    std::ranges::stable_sort(holders, std::greater(), rank);
     std::vector<const Value*> sources;
     for (const Ref holder : holders)
       for (const Value* source : evaluate_all(*holder.unit, holder->bases))
         if (source->ref && sources.size() < kMaxNamesakes &&
-            std::none_of(sources.begin(), sources.end(),
-                         [&](const Value* had) { return had->ref->key == source->ref->key; }))
+            std::ranges::none_of(sources, [&](const Value* had) { return had->ref->key == source->ref->key; }))
           sources.push_back(source);
-    return catalog.arena().make(catalog.arena().copy<const Value*>(sources));
+    return sources;
   });
-  return known != nullptr ? *known : Values();
 }
 
 const Value* Evaluator::implicit_name(Unit& unit, Hash name, Space space) {
   for (const Value* source : global_imports(unit))
     if (const Value* found = find_member(unit, source, name, space)) return found;
-  for (const std::string_view package : unit.language->implicit_packages)
+  for (const std::string_view package : unit.language->names.implicit_packages)
     if (const Value* found = denote(unit, catalog.anywhere(combine(unit.language->package(package), name)), space))
       return found;
   return nullptr;
@@ -145,21 +146,37 @@ const Value* Evaluator::module_member(Unit& asker, Ref module, Hash name, Space 
     if (const Value* found =
             denote(asker, catalog.in_unit(asker, combine(asker.facts.private_container(*module.def), name)), space))
       return found;
-    return denote(asker, own_members(module, name), space);
+    if (const Value* found = denote(asker, own_members(module, name), space)) return found;
+    const Value* merged = merged_package(module);
+    return merged != nullptr ? denote(asker, catalog.anywhere(combine(merged->package, name)), space) : nullptr;
   }
   if (const Value* found = denote(asker, own_members(module, name), space)) return found;
-  if (module.language().submodules)
+  if (module.language().members.submodules)
     if (const Value* found = denote(asker, catalog.anywhere(submodule_key(module->key, name)), space)) return found;
   if (module->bases != ListId::empty) {
-    const Value* found = catalog.remember(question(kWildcard, module.identity(), name, space), [&] {
+    const Value* found = catalog.remember(question(Topic::wildcard, module.identity(), name, space), [&] {
       std::vector<const Def*> visited;
       return wildcard_member(module, name, space, visited);
     });
     if (found != nullptr) return found;
   }
   if (module->value == ExprId::unknown) return nullptr;
-  return catalog.remember(question(kModule, module.identity(), name, space), [&] {
+  return catalog.remember(question(Topic::module, module.identity(), name, space), [&] {
     return find_member(*module.unit, evaluate(*module.unit, module->value), name, space);
+  });
+}
+
+const Value* Evaluator::merged_package(Ref module) {
+  if (!module.language().names.merged_namespaces || module->kind != Kind::module || module->name == NameId::none)
+    return nullptr;
+  return catalog.remember(question(Topic::merged, module.identity()), [&]() -> const Value* {
+    for (const Ref namesake : catalog.with_key_of(module))
+      if (namesake->kind == Kind::import)
+        if (const Value* meant = imported(namesake, Space::type); meant->package == module.language().package(""))
+          return meant;
+    const Value* outer = merged_package(catalog.scope_of(module));
+    if (outer == nullptr) return nullptr;
+    return make({.sort = Sort::outside, .package = combine(outer->package, module.facts()[module->name])});
   });
 }
 
@@ -188,30 +205,32 @@ const Value* Evaluator::wildcard_member(Ref scope, Hash name, Space space, std::
 
 /// 0 if the definition cannot be meant. Of several, the fittest are.
 int Evaluator::fitness(Ref candidate, Space space) {
+  enum Fit { none, remote, poor, fair, good, exact };
   const Kind kind = candidate->kind;
-  if (kind == Kind::extension) return 0;
-  if (kind == Kind::import) return 3;
+  const Language& language = candidate.language();
+  if (kind == Kind::extension) return none;
+  if (kind == Kind::import) return fair;
   if (is_callable(kind)) {
-    if (space == Space::type || (space == Space::value && kind == Kind::method && candidate.language().methods_apart))
-      return 0;
+    if (space == Space::type || (space == Space::value && kind == Kind::method && language.members.methods_apart))
+      return none;
     // Where functions overload, a variable or a type may share their name.
-    return space == Space::value && candidate.language().overloads ? 1 : kind == Kind::macro ? 3 : 5;
+    if (space == Space::value && language.calls.overloads) return remote;
+    return kind == Kind::macro ? fair : exact;
   }
-  if (kind >= Kind::field && kind <= Kind::constant) {
-    if (space == Space::type || (space == Space::callable && candidate.language().methods_apart)) return 0;
-    return space == Space::value ? 5 : 4;
+  if (holds_value(kind)) {
+    if (space == Space::type || (space == Space::callable && language.members.methods_apart)) return none;
+    return space == Space::value ? exact : good;
   }
-  if (space == Space::type) return kind == Kind::alias ? 4 : 5;
-  return kind == Kind::interface || kind == Kind::alias || kind == Kind::module ? 2 : 4;
+  if (space == Space::type) return kind == Kind::alias ? good : exact;
+  return kind == Kind::interface || kind == Kind::alias || kind == Kind::module ? poor : good;
 }
 
-Member Evaluator::nearest(const Unit& asker, Members members, bool prefers_body) {
+Member Evaluator::nearest(const Unit& asker, Members members, Prefer prefer) {
   const auto rank = [&](const Member& member) {
-    return std::tuple(prefers_body && !member.ref->is(Def::declaration), closeness(asker, *member.ref.unit),
-                      !member.ref->is(Def::unlikely), member.ref->is(Def::linked));
+    return std::tuple(prefer == Prefer::body && !member.ref->is(Def::declaration), closeness(asker, *member.ref.unit),
+                      -static_cast<int>(member.ref->doubt), member.ref->is(Def::linked));
   };
-  return *std::max_element(members.begin(), members.end(),
-                           [&](const Member& left, const Member& right) { return rank(left) < rank(right); });
+  return *std::ranges::max_element(members, {}, rank);
 }
 
 const Value* Evaluator::denote(Unit& asker, Refs found, Space space) {
@@ -220,13 +239,7 @@ const Value* Evaluator::denote(Unit& asker, Refs found, Space space) {
     const Member only{found[0]};
     return denote(asker, Members(&only, 1), space, nullptr);
   }
-  if (found.size() > kMaxNamesakes) {
-    const std::size_t here =
-        std::partition_point(found.begin(), found.end(), [&](Ref one) { return one.unit->path < asker.path; }) -
-        found.begin();
-    found =
-        found.subspan(std::min(here - std::min(here, kMaxNamesakes / 2), found.size() - kMaxNamesakes), kMaxNamesakes);
-  }
+  found = nearest_few(found, asker);
   std::vector<Member> members;
   members.reserve(found.size());
   for (const Ref one : found) members.push_back({one});
@@ -235,10 +248,11 @@ const Value* Evaluator::denote(Unit& asker, Refs found, Space space) {
 
 const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Value* receiver) {
   const auto rank = [&](const Member& member) {
-    const int fit = fitness(member.ref, space);
-    if (member.ref->is(Def::linked) && member.ref.unit != &asker)
-      return fit == 0 || member.ref->is(Def::unlikely) ? 0 : 1;
-    const bool suits_receiver = receiver == nullptr || asker.language->overloads ||
+    // Only a language with overloads can name a template.
+    const bool is_template = member.ref->generics != ListId::empty && member.ref.language().calls.templates;
+    const int fit = is_template && !asker.language->calls.overloads ? 0 : fitness(member.ref, space);
+    if (member.ref->is(Def::linked) && member.ref.unit != &asker) return fit == 0 || member.ref->doubt != 0 ? 0 : 1;
+    const bool suits_receiver = receiver == nullptr || asker.language->calls.overloads ||
                                 member.ref->is(Def::is_static) == (receiver->sort == Sort::type);
     return fit == 0 ? 0 : fit * 2 + (suits_receiver ? 1 : 0);
   };
@@ -247,9 +261,8 @@ const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Va
   if (best == 0) return nullptr;
   std::vector<Member> fittest;
   if (found.size() > 1) {
-    const bool callable = is_callable(std::find_if(found.begin(), found.end(), [&](const Member& member) {
-                                        return rank(member) == best;
-                                      })->ref->kind);
+    const auto first = std::ranges::find(found, best, rank);
+    const bool callable = is_callable(first->ref->kind);
     for (const Member& member : found)
       if (rank(member) == best && is_callable(member.ref->kind) == callable) fittest.push_back(member);
     found = fittest;
@@ -260,27 +273,41 @@ const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Va
                  .overloads = catalog.arena().copy(found),
                  .receiver = receiver});
 
-  // A declared type says most. After that comes the first definition that says anything.
-  std::stable_sort(fittest.begin(), fittest.end(), [&](const Member& left, const Member& right) {
-    const auto order = [&](Ref ref) {
-      return std::tuple(ref->type != ExprId::unknown, !ref->is(Def::declaration),
-                        left.owner == nullptr ? closeness(asker, *ref.unit) : 0, !ref->is(Def::unlikely));
-    };
-    return order(left.ref) > order(right.ref);
+  return found.size() == 1 ? value_of(found[0], space, receiver)
+                           : first_telling(asker, std::move(fittest), space, receiver);
+}
+
+/// Of several definitions of one thing, a declared type says most. After that comes the first that says anything.
+const Value* Evaluator::first_telling(Unit& asker, std::vector<Member> found, Space space, const Value* receiver) {
+  std::ranges::stable_sort(found, std::greater(), [&](const Member& one) {
+    return std::tuple(one.ref->type != ExprId::unknown, !one.ref->is(Def::declaration),
+                      one.owner == nullptr ? closeness(asker, *one.ref.unit) : 0, -static_cast<int>(one.ref->doubt));
   });
   const Value* value = nullptr;
-  for (const Member& member : found.first(std::min<std::size_t>(found.size(), 12))) {
+  for (const Member& member : Members(found).first(std::min(found.size(), kMaxAssignments))) {
     const Value* next = value_of(member, space, receiver);
     if (value == nullptr || next->sort > value->sort) value = next;
     if (next->is_known() || member.ref->type != ExprId::unknown) break;
   }
-  if (value == nullptr || found.size() == 1 || !value->origin || value->origin->is(Def::symbol)) return value;
+  if (!value->origin || value->origin->is(Def::symbol)) return value;
   // Of several assignments to a field, one has the symbol.
   Value named = *value;
   const auto with_symbol =
-      std::find_if(found.begin(), found.end(), [](const Member& member) { return member.ref->is(Def::symbol); });
+      std::ranges::find_if(found, [](const Member& member) { return member.ref->is(Def::symbol); });
   if (with_symbol != found.end()) named.origin = with_symbol->ref;
   return make(named);
+}
+
+/// An import brings whatever its name means where it is used.
+const Value* Evaluator::imported(Ref import, Space space) {
+  Unit& unit = *import.unit;
+  const Value* value = catalog.remember(question(Topic::import, import.identity(), 0, space), [&] {
+    Expr target = unit.facts[import->value];
+    if (target.op != Op::member && target.op != Op::name) return evaluate(unit, import->value);
+    target.space = space;
+    return compute(unit, target);
+  });
+  return value != nullptr ? value : &kUnknown;
 }
 
 const Value* Evaluator::value_of(const Member& member, Space space, const Value* receiver) {
@@ -289,18 +316,7 @@ const Value* Evaluator::value_of(const Member& member, Space space, const Value*
   switch (ref->kind) {
     case Kind::file:
     case Kind::module: return make({.sort = Sort::module, .ref = ref, .origin = ref});
-    case Kind::import: {
-      // An import brings whatever its name means where it is used.
-      const Expr& target = unit.facts[ref->value];
-      const Value* value = catalog.remember(question(kImport, ref.identity(), 0, space), [&]() -> const Value* {
-        if (target.op == Op::member)
-          return this->member(unit, evaluate(unit, ExprId(target.a)), unit.facts[NameId(target.b)], space);
-        if (target.op != Op::name) return evaluate(unit, ref->value);
-        return name(unit,
-                    {.op = Op::name, .space = space, .in_header = target.in_header, .a = target.a, .b = target.b});
-      });
-      return value != nullptr ? value : &kUnknown;
-    }
+    case Kind::import: return imported(ref, space);
     case Kind::alias:
     case Kind::field:
     case Kind::variable:

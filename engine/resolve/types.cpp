@@ -9,6 +9,7 @@ namespace {
 
 // Generic code can double a type's size at each step. Past this, a value loses its arguments.
 constexpr unsigned kMaxWeight = 96;
+constexpr int kMaxPointers = 16;
 
 }  // namespace
 
@@ -21,7 +22,7 @@ const Value* Evaluator::with_arguments(Value value, Values arguments) {
   unsigned weight = 1;
   value.is_generic = false;
   for (const Value* argument : arguments) {
-    weight += argument->sort == Sort::unknown || argument->sort == Sort::null ? 0 : argument->weight;
+    weight += argument->is_blank() ? 0 : argument->weight;
     value.is_generic = value.is_generic || argument->is_generic;
   }
   if (weight > kMaxWeight) {
@@ -37,11 +38,8 @@ const Value* Evaluator::with_arguments(Value value, Values arguments) {
 const Value* Evaluator::instance_of(const Value* type) {
   type = settle(type);
   if (type->sort == Sort::quoted) return type->arguments[0];
-  if (type->sort == Sort::tuple || type->sort == Sort::either) {
-    std::vector<const Value*> parts;
-    for (const Value* part : type->arguments) parts.push_back(instance_of(part));
-    return with_arguments({.sort = type->sort}, parts);
-  }
+  if (type->sort == Sort::tuple || type->sort == Sort::either)
+    return with_arguments({.sort = type->sort}, instances_of(type->arguments));
   if (type->sort != Sort::type && (type->sort != Sort::outside || type->is_typed)) return type;
   Value instance = *type;
   instance.origin = {};
@@ -51,16 +49,23 @@ const Value* Evaluator::instance_of(const Value* type) {
   return make(instance);
 }
 
+std::vector<const Value*> Evaluator::instances_of(Values types) {
+  std::vector<const Value*> instances;
+  instances.reserve(types.size());
+  for (const Value* type : types) instances.push_back(instance_of(type));
+  return instances;
+}
+
 const Value* Evaluator::pointer_to(const Value* target, int levels) {
-  if (levels == 0 || target->sort <= Sort::null) return target;
+  if (levels == 0 || target->is_blank()) return target;
   Value pointer = *target;
-  pointer.pointers = std::clamp(pointer.pointers + levels, 0, 16);
+  pointer.pointers = std::clamp(pointer.pointers + levels, 0, kMaxPointers);
   return make(pointer);
 }
 
 const Value* Evaluator::narrow(const Value* value, const Value* type) {
-  if (!value->is_object() || type->sort <= Sort::null) return type;
-  if (as_ancestor(value, type).first != nullptr) return value;
+  if (!value->is_object() || type->is_blank()) return type;
+  if (is_a(value, type)) return value;
   const Value* own = type->is_object() ? self_of(type->ref) : type;
   const Value* ancestor = as_ancestor(own, value).first;
   if (ancestor == nullptr) return either(std::array{type, value});
@@ -73,18 +78,16 @@ const Value* Evaluator::narrow(const Value* value, const Value* type) {
 
 const Value* Evaluator::exclude(const Value* value, const Value* type) {
   if (value->sort != Sort::either) return value;
-  const Values excluded = type->sort == Sort::either ? type->arguments : Values(&type, 1);
+  const Values excluded = choices_of(type);
   std::vector<const Value*> kept(value->arguments.begin(), value->arguments.end());
   std::erase_if(kept, [&](const Value* choice) {
-    return std::any_of(excluded.begin(), excluded.end(),
-                       [&](const Value* one) { return as_ancestor(choice, one).first != nullptr; });
+    return std::ranges::any_of(excluded, [&](const Value* one) { return is_a(choice, one); });
   });
   return either(kept);
 }
 
 const Value* Evaluator::apply(const Value* generic, Values arguments) {
-  std::vector<const Value*> instances;
-  for (const Value* argument : arguments) instances.push_back(instance_of(argument));
+  const std::vector<const Value*> instances = instances_of(arguments);
   if (generic->origin && generic->origin->kind == Kind::alias && generic->origin->generics != ListId::empty) {
     Bindings bindings;
     bind_generics(generic->origin, instances, bindings);
@@ -96,21 +99,21 @@ const Value* Evaluator::apply(const Value* generic, Values arguments) {
 }
 
 void Evaluator::bind_generics(Ref generic, Values arguments, Bindings& bindings) {
-  const std::span<const ExprId> parameters = generic.facts()[generic->generics];
+  const std::span<const ExprId> parameters = generic.generics();
   for (std::size_t at = 0; at < parameters.size(); ++at) {
     const Value* parameter = evaluate(*generic.unit, parameters[at]);
     if (!parameter->is_type_parameter()) continue;
     const Value* given = at < arguments.size() ? arguments[at] : &kUnknown;
     if (at >= arguments.size() && !is_callable(generic->kind))
       given = instance_of(evaluate(*parameter->ref.unit, parameter->ref->type));
-    if (given->sort > Sort::null) bindings.pairs.emplace_back(parameter->ref.def, given);
+    if (!given->is_blank()) bindings.pairs.emplace_back(parameter->ref.def, given);
   }
 }
 
 /// What `Self` is for this receiver; null if the receiver is no such type.
 const Value* Evaluator::as_receiver(const Value* self, const Bindings& bindings) {
   const Value* receiver = bindings.self;
-  if (as_ancestor(receiver, self).first == nullptr) return nullptr;
+  if (!is_a(receiver, self)) return nullptr;
   if (!receiver->is_object() || !receiver->arguments.empty() || self->arguments.empty()) return receiver;
   // A bare type, as in `Pin::new(x)`, takes the arguments that the call implies.
   const Value* generic = self_of(receiver->ref);
@@ -146,7 +149,7 @@ const Value* Evaluator::substitute(const Value* value, const Bindings& bindings)
 }
 
 void Evaluator::unify(const Value* pattern, const Value* actual, Bindings& bindings) {
-  if (!pattern->is_generic || actual->sort <= Sort::null) return;
+  if (!pattern->is_generic || actual->is_blank()) return;
   if (pattern->is_type_parameter()) {
     if (pattern->sort == Sort::type) actual = instance_of(actual);
     if (bindings.find(pattern->ref.def) != nullptr) return;
@@ -216,8 +219,8 @@ std::pair<const Value*, int> Evaluator::as_ancestor(const Value* value, const Va
   if (same_type(value, wanted)) return {value, 0};
   if (!value->is_object()) return {};
   const Values ancestors = lineage(value->ref).types;
-  const auto found = std::find_if(ancestors.begin(), ancestors.end(),
-                                  [&](const Value* ancestor) { return same_type(ancestor, wanted); });
+  const auto found =
+      std::ranges::find_if(ancestors, [&](const Value* ancestor) { return same_type(ancestor, wanted); });
   if (found == ancestors.end()) return {};
   Bindings bindings;
   if ((*found)->is_generic) bind_generics(value->ref, value->arguments, bindings);
@@ -225,37 +228,45 @@ std::pair<const Value*, int> Evaluator::as_ancestor(const Value* value, const Va
 }
 
 const Value* Evaluator::parameter_type(Ref function, std::size_t position) {
-  const std::span<const ExprId> parameters = function.facts()[function->parameters];
+  const std::span<const ExprId> parameters = function.parameters();
   // An argument with no parameter of its own may be the receiver.
   if (position == SIZE_MAX && function->is(Def::has_receiver)) return receiver_of(function);
   return position < parameters.size() ? instance_of(evaluate(*function.unit, parameters[position])) : &kUnknown;
 }
 
+/// Whether two declarations of one function could spell a parameter in these ways.
+bool Evaluator::alike(const Value* one, const Value* other) {
+  if (one->is_type_parameter() || other->is_type_parameter())
+    return one->is_type_parameter() == other->is_type_parameter();
+  if (one->pointers != other->pointers || (one->type_name() != 0 ? !same_type(one, other) : one->sort != other->sort))
+    return false;
+  for (std::size_t at = 0; at < std::min(one->arguments.size(), other->arguments.size()); ++at)
+    if (!one->arguments[at]->is_generic && !other->arguments[at]->is_generic &&
+        !alike(one->arguments[at], other->arguments[at]))
+      return false;
+  return true;
+}
+
 bool Evaluator::same_parameters(Ref left, Ref right) {
-  const std::span<const ExprId> ours = left.facts()[left->parameters];
-  const std::span<const ExprId> theirs = right.facts()[right->parameters];
+  const std::span<const ExprId> ours = left.parameters();
+  const std::span<const ExprId> theirs = right.parameters();
   if (ours.size() != theirs.size() || left->is(Def::has_receiver) != right->is(Def::has_receiver)) return false;
   const auto label = [](Ref function, ExprId parameter) {
     const Expr& expr = function.facts()[parameter];
-    return expr.op == Op::labelled && function.language().strict_labels ? function.facts()[NameId(expr.b)] : 0;
+    return expr.op == Op::labelled && function.language().calls.strict_labels ? function.facts()[NameId(expr.b)] : 0;
   };
-  const auto alike = [](const auto& again, const Value* one, const Value* other) -> bool {
-    if (one->is_type_parameter() || other->is_type_parameter())
-      return one->is_type_parameter() == other->is_type_parameter();
-    if (one->pointers != other->pointers || (one->type_name() != 0 ? !same_type(one, other) : one->sort != other->sort))
-      return false;
-    for (std::size_t at = 0; at < std::min(one->arguments.size(), other->arguments.size()); ++at)
-      if (!one->arguments[at]->is_generic && !other->arguments[at]->is_generic &&
-          !again(again, one->arguments[at], other->arguments[at]))
-        return false;
-    return true;
-  };
-  if (left->is(Def::has_receiver) && !alike(alike, receiver_of(left), receiver_of(right))) return false;
+  if (left->is(Def::has_receiver) && !alike(receiver_of(left), receiver_of(right))) return false;
   for (std::size_t at = 0; at < ours.size(); ++at)
     if (label(left, ours[at]) != label(right, theirs[at]) ||
-        !alike(alike, parameter_type(left, at), parameter_type(right, at)))
+        !alike(parameter_type(left, at), parameter_type(right, at)))
       return false;
   return true;
+}
+
+const Value* Evaluator::parameter_of(const Value* callable, std::size_t position) {
+  const Value* signature = signature_of(callable);
+  return signature != nullptr && position + 1 < signature->arguments.size() ? signature->arguments[position + 1]
+                                                                            : &kUnknown;
 }
 
 const Value* Evaluator::signature_of(const Value* value) {
@@ -271,7 +282,7 @@ const Value* Evaluator::signature_of(const Value* value) {
       const Member& first = value->overloads[0];
       const Bindings bindings = bindings_for(first, value->receiver);
       std::vector<const Value*> types{substitute(declared_result(first.ref), bindings)};
-      for (std::size_t at = 0; at < first.ref.facts()[first.ref->parameters].size(); ++at)
+      for (std::size_t at = 0; at < first.ref.parameters().size(); ++at)
         types.push_back(substitute(parameter_type(first.ref, at), bindings));
       const Value* signature = with_arguments({.sort = Sort::signature}, types);
       return signature->sort == Sort::signature ? signature : nullptr;
@@ -288,7 +299,7 @@ const Value* Evaluator::signature_of(const Value* value) {
         const Value* signature = substitute(ancestor, bindings);
         return signature->sort == Sort::signature ? signature : nullptr;
       }
-      const std::string_view method = value->ref.language().call_method;
+      const std::string_view method = value->ref.language().calls.call_method;
       const Value* found =
           method.empty() ? nullptr : find_member(*value->ref.unit, value, hash_of(method), Space::callable);
       return found != nullptr && found->sort == Sort::function ? signature_of(found) : nullptr;

@@ -1,6 +1,7 @@
 // What the resolver knows of an expression. Values are immutable, and live in the catalog's arena.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -20,6 +21,7 @@ struct Member {
 };
 using Members = std::span<const Member>;
 
+/// Where several values compete, a later sort says more.
 enum class Sort : std::uint8_t {
   unknown,
   null,
@@ -57,11 +59,46 @@ struct Value {
 
   bool is_object() const { return sort == Sort::type || sort == Sort::instance; }
   bool is_type_parameter() const { return is_object() && ref->kind == Kind::type_parameter; }
+  /// Whether it is a type that a prelude describes, or an instance of one.
+  bool is_from_prelude() const { return is_object() && ref.in_prelude(); }
+  bool is_from_project() const { return is_object() && !ref.in_prelude(); }
+  /// Whether it says nothing of a type.
+  bool is_blank() const { return sort == Sort::unknown || sort == Sort::null; }
   /// Whether its members can be told.
   bool is_known() const { return sort > Sort::outside; }
   /// The simple name of its type; 0 if that is unknown.
   Hash type_name() const { return is_object() ? ref.name() : sort == Sort::outside ? name : 0; }
 };
+
+/// The alternatives of an `either`, or else the value alone. The result may point at the argument.
+inline Values choices_of(const Value* const& value) {
+  return value->sort == Sort::either ? value->arguments : Values(&value, 1);
+}
+Values choices_of(const Value*&&) = delete;
+
+/// Whether an extension gives the method to a type for an interface's sake. The type's own method wins over such.
+inline bool is_for_interface(const Member& method) {
+  const Def& holder = method.ref.facts()[method.ref->scope];
+  return holder.kind == Kind::extension && holder.bases != ListId::empty;
+}
+
+inline bool includes(Members members, Ref wanted) {
+  return std::ranges::any_of(members, [&](const Member& one) { return one.ref.def == wanted.def; });
+}
+
+/// Leaves the members for which `rank` gives the least, in their order.
+template <class Rank>
+void keep_lowest(std::vector<Member>& members, const Rank& rank) {
+  if (members.size() < 2) return;
+  auto lowest = rank(members[0]);
+  std::size_t kept = 1;
+  for (const Member& one : Members(members).subspan(1)) {
+    const auto own = rank(one);
+    if (own < lowest) kept = 0, lowest = own;
+    if (own == lowest) members[kept++] = one;
+  }
+  members.resize(kept);
+}
 
 /// A type, then its ancestors, each before its own bases, in terms of the type's own parameters.
 struct Lineage {

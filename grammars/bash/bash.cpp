@@ -1,7 +1,9 @@
 // Bash. A script sees the functions of whatever was sourced before it, so all files share one namespace,
 // in which a file's own function, and then the nearest, wins.
 #include "engine/extractor.hpp"
+#include "grammars/common/conventions.hpp"
 #include "grammars/languages.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_bash();
@@ -17,9 +19,10 @@ Location locate(Surroundings& project, std::string_view importer, std::string_vi
       beside && project.has_file(*beside))
     return {*beside};
   const std::string_view ending = specifier.substr(std::min(specifier.find_first_not_of("./"), specifier.size()));
+  NearestFile nearest(importer);
   for (const Surroundings::Published& script : project.published(script_key(specifier)))
-    if (script.path.ends_with(ending)) return {std::string(script.path)};
-  return {};
+    if (ends_with_path(script.path, ending)) nearest.offer(script.path);
+  return nearest.location();
 }
 
 class Bash final : public Extractor {
@@ -53,7 +56,7 @@ class Bash final : public Extractor {
         visit_children(node);
         break;
       case "variable_name"_id:
-        if (node.field() != "name"_id && node.text() >= "A" && node.text() < "a") refer(nonlocal(node.text()), node);
+        if (node.field() != "name"_id && is_capitalised(node.text())) refer(nonlocal(node.text()), node);
         break;
       default: visit_children(node);
     }
@@ -86,7 +89,7 @@ void add_bash(Languages& languages) {
                        .grammar = tree_sitter_bash,
                        .extract = Extractor::run<Bash>,
                        .locate = locate,
-                       .methods_apart = true});
+                       .members = {.methods_apart = true}});
 }
 
 }  // namespace pmm

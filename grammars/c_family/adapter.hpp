@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/extractor.hpp"
+#include "grammars/c_family/platform.hpp"
 
 namespace pmm::c_family {
 
@@ -29,15 +30,17 @@ class Adapter : public Extractor {
   void visit_file(Node root) override;
   /// Returns whether the node is a declaration.
   bool declare(Node node);
+
+  // functions.cpp
   void declare_variables(Node declaration);
   void declare_parameters(Node list);
 
   // macros.cpp
-  /// What a macro's expansion defines has its symbol where the macro is used.
+  /// Adds the doubt of its place. What a macro's expansion defines has its symbol where the macro is used.
   DefId define(Definition definition, ExprId type = {}, ExprId value = {});
 
   // types.cpp
-  virtual ExprId type(Node node);
+  ExprId type(Node node) override;
   virtual ExprId pointer_to(ExprId target) { return pointer(target); }
   /// Of a declaration, a parameter or a type descriptor, before its declarator applies.
   ExprId base_type(Node declaration);
@@ -60,22 +63,22 @@ class Adapter : public Extractor {
   void declare_alias(Node whole, Node name, Node declaration, Node declarator);
   ExprId define_type(Node specifier);
   void define_enumerators(Node list, DefId type, bool is_scoped);
-  void define_function(Node node, Node declarator);
-  void visit_function(DefId id, Node node, Node declarator, Node body);
-  void visit_broken(Node::Cursor<true>& cursor);
   DefId define_specialisation(Definition definition, Node name);
-
-  void define_variable(Node declaration, Node declarator, ExprId base);
-  void initialise(const Declarator& declared, Node type_name);
-  void initialise_members(Node list);
   /// Enters an extension of what qualifies the name, if anything does, and leaves the name without that.
   [[nodiscard]] Scope enter_owner(Node& name, std::string_view& owner);
   void declare_generics(Node list);
   Node take_generics();
   DefId nearest_namespace();
   unsigned linkage(Node declaration) const;
-  /// The flags that say whether other files mean this definition, of several with its name.
-  unsigned standing(Node at, std::string_view text, bool needs_declaration) const;
+  /// The `Def::doubt` of what is defined there: see platform.hpp.
+  unsigned doubt_at(Node place) const;
+
+  // functions.cpp
+  void define_function(Node node, Node declarator);
+  void stand_in_for_library(Definition& definition) const;
+  void visit_function(DefId id, Node node, Node declarator, Node body);
+  void visit_broken(Node::Cursor<true>& cursor);
+  void define_variable(Node declaration, Node declarator, ExprId base);
 
   // macros.cpp
   void define_macro(Node directive);
@@ -103,11 +106,13 @@ class Adapter : public Extractor {
   void visit_range_loop(Node node);
   ExprId misread_argument(Node parameter);
   void bind_declared(const Declarator& declared, ExprId value);
+  void initialise(const Declarator& declared, Node type_name);
+  void initialise_members(Node list);
 
   bool is_plain_c_ = false;
   bool is_header_ = false;
-  bool is_for_other_system_ = false;
-  std::vector<std::uint32_t> likelihood_marks_;
+  unsigned file_doubt_ = 0;
+  std::vector<DoubtMark> doubt_marks_;
   bool in_unnamed_namespace_ = false;
   bool in_read_only_method_ = false;
   std::string_view type_name_;     ///< Of the innermost type being defined.
@@ -124,6 +129,10 @@ Extraction extract_objc(const Language& language, Source source, const Syntax* s
 
 /// The stretch from one node to another, for a definition that the grammar gives no node of its own.
 FlatNode extent(Node first, Node last);
+/// With its `template <…>`, its `typedef` or its `friend`.
+Node whole_of(Node node);
+/// The name in a declarator, and whether it names a function. Finding them records nothing.
+std::pair<Node, bool> peek_declarator(Node node);
 /// The last part of a qualified name, without template arguments.
 Node simple_name(Node name);
 /// `Name<Argument>`, spelled the same wherever the argument has one simple name.

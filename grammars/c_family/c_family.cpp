@@ -4,21 +4,21 @@
 #include "grammars/c_family/adapter.hpp"
 #include "grammars/c_family/lexer.hpp"
 #include "grammars/c_family/prepare/prepare.hpp"
+#include "grammars/common/conventions.hpp"
 #include "grammars/languages.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_c();
 extern "C" const TSLanguage* tree_sitter_cpp();
 extern "C" const TSLanguage* tree_sitter_objc();
 
-namespace pmm {
+namespace pmm::c_family {
 namespace {
-
-using c_family::Token;
 
 /// The first thing in the code that C does not have decides.
 std::string_view header_dialect(Source source) {
-  c_family::Lexer lexer(source.text);
+  Lexer lexer(source.text);
   for (Token before, token = lexer.next(), next; token.sort != Token::end; before = token, token = next) {
     next = lexer.next();
     const std::string_view text = lexer.text(token);
@@ -43,7 +43,7 @@ std::string_view header_dialect(Source source) {
         if (next.sort == ':') return "cpp";
         break;
       case "const"_id:
-        if (c_family::Lexer(source.text, next.stop).next().sort == '&') return "cpp";
+        if (Lexer(source.text, next.stop).next().sort == '&') return "cpp";
         break;
       default: break;
     }
@@ -63,20 +63,15 @@ Location locate(Surroundings& project, std::string_view importer, std::string_vi
       return {*beside};
   while (wanted.starts_with("../") || wanted.starts_with("./")) wanted.remove_prefix(wanted.find('/') + 1);
 
-  std::string_view best;
-  std::pair<std::ptrdiff_t, std::ptrdiff_t> best_rank;
-  for (const Surroundings::Published& header : project.published(c_family::header_key(name_of(wanted)))) {
+  NearestFile nearest(importer);
+  for (const Surroundings::Published& header : project.published(header_key(name_of(wanted)))) {
     const std::string_view path = header.path;
-    if (!path.ends_with(wanted) || path == importer || is_prelude(path)) continue;
-    const std::string_view root = path.substr(0, path.size() - wanted.size());
-    if (!root.empty() && !root.ends_with('/')) continue;
+    if (!ends_with_path(path, wanted) || path == importer || is_prelude(path)) continue;
     // `<time.h>` is not just any file of that name.
-    if (is_system && !contains(wanted, "/") && !root.empty() && !root.ends_with("include/")) continue;
-    const auto differs = std::mismatch(root.begin(), root.end(), importer.begin(), importer.end()).first;
-    const std::pair rank(std::count(root.begin(), differs, '/'), -std::count(root.begin(), root.end(), '/'));
-    if (best.empty() || rank > best_rank) best = path, best_rank = rank;
+    const std::string_view root = path.substr(0, path.size() - wanted.size());
+    if (!is_system || contains(wanted, "/") || root.empty() || root.ends_with("include/")) nearest.offer(path);
   }
-  return {std::string(best)};
+  return nearest.location();
 }
 
 /// Each number converts to every other, and a small one best to `int`.
@@ -94,15 +89,16 @@ std::vector<Conversion> conversions() {
 }
 
 }  // namespace
+}  // namespace pmm::c_family
 
-void add_c_family(Languages& languages) {
+void pmm::add_c_family(Languages& languages) {
   Language c{.name = "c",
              .family = "c",
              .files = {".c"},
              .grammar = tree_sitter_c,
              .extract = Extractor::run<c_family::Adapter>,
              .prepare = c_family::prepare_c,
-             .locate = locate};
+             .locate = c_family::locate};
   languages.push_back(c);
 
   Language cpp = c;
@@ -110,13 +106,17 @@ void add_c_family(Languages& languages) {
   cpp.files = {".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tpp", ".inl", ".tcc"};
   cpp.grammar = tree_sitter_cpp;
   cpp.prepare = c_family::prepare_cpp;
-  cpp.implicit_self = cpp.extensions = cpp.overloads = cpp.argument_lookup = cpp.converting_constructors = true;
-  cpp.templates = true;
-  cpp.call_method = "operator()";
-  cpp.conversions = conversions();
-  cpp.promotions = {"bool",     "char", "unsigned char", "short",     "unsigned short",     "int",
-                    "unsigned", "long", "unsigned long", "long long", "unsigned long long", "float",
-                    "double"};
+  cpp.names = {.implicit_self = true, .merged_namespaces = true, .unseen_variables = true};
+  cpp.members = {.extensions = true};
+  cpp.calls = {.call_method = "operator()",
+               .promotions = {"bool", "char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long",
+                              "unsigned long", "long long", "unsigned long long", "float", "double"},
+               .overloads = true,
+               .templates = true,
+               .hides_overloads = true,
+               .argument_lookup = true,
+               .converting_constructors = true,
+               .conversions = c_family::conversions()};
   languages.push_back(cpp);
 
   Language objc = c;
@@ -124,13 +124,12 @@ void add_c_family(Languages& languages) {
   objc.files = {".m", ".mm"};
   objc.grammar = tree_sitter_objc;
   objc.extract = c_family::extract_objc;
-  objc.implicit_self = objc.methods_apart = objc.extensions = objc.loose_extensions = objc.overloads =
-      objc.strict_labels = true;
+  objc.names = {.implicit_self = true};
+  objc.members = {.methods_apart = true, .extensions = true, .loose_extensions = true};
+  objc.calls = {.strict_labels = true, .overloads = true};
   languages.push_back(objc);
 
   c.files = {".h"};
-  c.dialect = header_dialect;
+  c.dialect = c_family::header_dialect;
   languages.push_back(c);
 }
-
-}  // namespace pmm

@@ -135,7 +135,7 @@ ExprId Adapter::function_named(Node identifier) {
   const std::string_view text = identifier.text();
   const ExprId nearest = nonlocal(text, Space::callable);
   const bool* is_likely = is_likely_here_.find(hash_of(text));
-  if (is_likely == nullptr || *is_likely || standing(identifier, {}, false) != 0) return nearest;
+  if (is_likely == nullptr || *is_likely || doubt_at(identifier) != 0) return nearest;
   const ExprId shared = member(package(""), text, Space::callable);
   return is_library_function(text) ? shared : fallback(shared, nearest);
 }
@@ -188,7 +188,7 @@ Exprs Adapter::visit_arguments(Node list) {
     const bool is_temporary =
         argument.is("call_expression"_id, "compound_literal_expression"_id, "initializer_list"_id,
                     "binary_expression"_id, "number_literal"_id, "new_expression"_id, "lambda_expression"_id);
-    values.push_back(is_temporary && language().templates ? temporary(value) : value);
+    values.push_back(is_temporary && language().calls.templates ? temporary(value) : value);
   }
   return values;
 }
@@ -254,7 +254,7 @@ void Adapter::initialise(const Declarator& declared, Node type_name) {
   const bool has_arguments = declared.value.is("argument_list"_id, "parameter_list"_id, "initializer_list"_id);
   if (is_plain_c_ || (declared.value && !has_arguments)) return bind_declared(declared, visit(declared.value));
   const Exprs values = visit_arguments(declared.value);
-  if (!declared.is_indirect && language().templates &&
+  if (!declared.is_indirect && language().calls.templates &&
       type_name.is("type_identifier"_id, "template_type"_id, "qualified_identifier"_id))
     call_with(member(declared.type, kConstructor, Space::callable), declared.name, values);
   bind_declared(declared, values.empty() ? ExprId::unknown : values[0]);

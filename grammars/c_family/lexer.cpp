@@ -4,19 +4,17 @@
 #include <array>
 #include <string>
 
+#include "support/ascii.hpp"
+
 namespace pmm::c_family {
 namespace {
-
-constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-constexpr bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
-constexpr bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
 
 bool is_word_letter(char letter) {
   static constexpr std::array<bool, 256> kTable = [] {
     std::array<bool, 256> table{};
     for (std::size_t code = 0; code < table.size(); ++code) {
       const auto one = static_cast<char>(code);
-      table[code] = code >= 128 || is_digit(one) || is_upper(one) || is_lower(one) || one == '_' || one == '$';
+      table[code] = !is_ascii(one) || is_name_byte(one) || one == '$';
     }
     return table;
   }();

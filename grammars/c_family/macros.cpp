@@ -66,17 +66,18 @@ void Adapter::define_macro(Node directive) {
   // A macro without a body guards a header or switches an option on.
   if (!parameters && !body) return;
   const std::string_view text = directive["name"_id].text();
-  if (parameters && language().templates) macros_[hash_of(text.substr(1))] = directive;
-  unsigned flags = standing(directive, text, false) | (is_header_ ? 0U : unsigned{Def::file_private});
+  if (parameters && language().calls.templates) macros_[hash_of(text.substr(1))] = directive;
   // `#define fdatasync fsync` is for a system that lacks the first.
-  if ((flags & Def::unlikely) != 0 && !parameters && !looks_like_macro(text)) flags |= Def::linked;
-  // The directive's own node takes in the line break.
-  const FlatNode whole = extent(directive, body ? body : parameters);
+  const bool stands_in =
+      doubt_at(directive) != 0 && (is_library_function(text) || (!parameters && !looks_like_macro(text)));
+  // The nodes take in line breaks at the end.
+  FlatNode whole = extent(directive, body ? body : parameters);
+  whole.end_line = whole.line + std::ranges::count(trim(Span{whole.start, whole.end}.in(source())), '\n');
   const DefId id = define({.kind = parameters ? Kind::macro : Kind::constant,
                            .node = Node(&whole, source().data()),
                            .name = directive["name"_id],
                            .body = parameters ? body : Node(),
-                           .flags = flags,
+                           .flags = flag_if(!is_header_, Def::file_private) | flag_if(stands_in, Def::linked),
                            .within = DefId::file});
   if (!is_plain_c_ && contains(body.text(), "namespace ")) return alias_namespaces(body);
   const Scope inside = enter(id);
@@ -141,7 +142,7 @@ void Adapter::define_by_macro(Node head, Node body) {
                                      .owner = has_suite ? names[0]
                                               : is_test ? ""
                                                         : macro,
-                                     .marks = is_test ? unsigned{Symbol::test} : 0U}));
+                                     .marks = flag_if(is_test, Symbol::test)}));
   visit(body);
 }
 
@@ -178,8 +179,9 @@ DefId Adapter::define(Definition definition, ExprId type, ExprId value) {
     definition.node = *expansion_;
     definition.body = {};
   }
+  if (definition.node) definition.doubt = std::max(definition.doubt, doubt_at(definition.node));
   if (scope() == DefId::file && (definition.flags & Def::file_private) != 0)
-    is_likely_here_[hash_of(definition.name.text())] |= (definition.flags & Def::unlikely) == 0;
+    is_likely_here_[hash_of(definition.name.text())] |= definition.doubt == 0;
   return Extractor::define(definition, type, value);
 }
 

@@ -1,7 +1,7 @@
 // Objective-C. A method is named by the first part of its selector, and the others are labels, as Swift sees them.
-#include <cctype>
 
 #include "grammars/c_family/adapter.hpp"
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 namespace pmm::c_family {
@@ -9,16 +9,14 @@ namespace {
 
 constexpr std::string_view kProtocols = "@protocol";
 
-bool is_capital(char letter) { return std::isupper(static_cast<unsigned char>(letter)) != 0; }
-
 bool is_initialiser(std::string_view name, bool has_arguments) {
-  return name == "init" || (has_arguments && name.starts_with("init") && is_capital(name[4]));
+  return name == "init" || (has_arguments && name.starts_with("init") && is_upper(name[4]));
 }
 
 /// Swift's first label for an initialiser: `baseURL` for `initWithBaseURL`, and `url` for `initWithURL`.
 std::string first_label(std::string_view name) {
   name.remove_prefix(name.starts_with("initWith") ? 8 : 4);
-  std::size_t capitals = std::find_if_not(name.begin(), name.end(), is_capital) - name.begin();
+  std::size_t capitals = std::find_if_not(name.begin(), name.end(), is_upper) - name.begin();
   if (capitals > 1 && capitals < name.size()) --capitals;
   return lower(name.substr(0, capitals)) + std::string(name.substr(capitals));
 }
@@ -27,9 +25,9 @@ std::string first_label(std::string_view name) {
 std::vector<std::string_view> swift_names(std::string_view name, std::string_view first_type) {
   std::vector<std::string_view> names;
   for (std::size_t at = 1; at < name.size(); ++at) {
-    if (!is_capital(name[at]) || is_capital(name[at - 1])) continue;
+    if (!is_upper(name[at]) || is_upper(name[at - 1])) continue;
     const std::string_view rest = name.substr(at);
-    const std::string_view word = rest.substr(0, std::find_if(rest.begin() + 1, rest.end(), is_capital) - rest.begin());
+    const std::string_view word = rest.substr(0, std::find_if(rest.begin() + 1, rest.end(), is_upper) - rest.begin());
     if (is_one_of(word, {"With", "For", "At", "To", "From", "In", "Into", "By", "Of", "On", "As", "After", "Before",
                          "Using"}) ||
         (first_type.ends_with(rest) && name.substr(0, at) != "set"))
@@ -151,7 +149,7 @@ class ObjectiveC final : public Adapter {
                           .node = node,
                           .name = name,
                           .body = body,
-                          .flags = is_protocol ? unsigned{Def::declaration} : 0U,
+                          .flags = flag_if(is_protocol, Def::declaration),
                           .container = is_protocol ? language().package(kProtocols) : 0};
     const DefId id = is_extension ? extend(head, nonlocal(name.text(), Space::type)) : define(head);
     if (is_protocol) alias(id, language().package(name.text()));
@@ -196,20 +194,20 @@ class ObjectiveC final : public Adapter {
     const Node first = node.child("method_parameter"_id);
     const bool is_static = static_cast<bool>(node.token("+"_id));
     const bool constructs = !is_static && is_initialiser(name.text(), static_cast<bool>(first));
-    const DefId id = define(
-        {.kind = constructs ? Kind::constructor : Kind::method,
-         .node = node,
-         .name = name,
-         .body = body,
-         .flags = (body ? 0U : unsigned{Def::declaration}) | (is_static ? unsigned{Def::is_static} : 0U),
-         .marks = is_test_case_ && body && !first && name.text().starts_with("test") ? unsigned{Symbol::test} : 0U});
+    const DefId id =
+        define({.kind = constructs ? Kind::constructor : Kind::method,
+                .node = node,
+                .name = name,
+                .body = body,
+                .flags = flag_if(!body, Def::declaration) | flag_if(is_static, Def::is_static),
+                .marks = flag_if(is_test_case_ && body && !first && name.text().starts_with("test"), Symbol::test)});
     if (!constructs && first && !body)
       for (const std::string_view other : swift_names(name.text(), first_type(first.first().first()).text()))
-        alias(id, combine(edit(scope()).key, hash_of(other)));
+        alias(id, defined(scope()).key, other);
 
     const Scope inside = enter(id);
     const ExprId result = type(node.child("method_type"_id));
-    if (!constructs) edit(id).type = result;
+    if (!constructs) set_type(id, result);
     std::string label = constructs ? first_label(name.text()) : "";
     for (Node part = first; part && part != body; part = part.next()) {
       if (part.is("identifier"_id)) label = part.text();

@@ -48,6 +48,27 @@ Node inner_declarator(Node node) {
 
 }  // namespace
 
+Node whole_of(Node node) {
+  while (node.parent().is("template_declaration"_id, "friend_declaration"_id, "type_definition"_id))
+    node = node.parent();
+  return node;
+}
+
+std::pair<Node, bool> peek_declarator(Node node) {
+  bool is_function = false;
+  for (;;) {
+    if (node.is("function_declarator"_id)) is_function = true;
+    if (node.is("pointer_declarator"_id, "array_declarator"_id, "block_pointer_declarator"_id)) is_function = false;
+    const Node inner = node.is("reference_declarator"_id, "parenthesized_declarator"_id, "variadic_declarator"_id)
+                           ? node.last()
+                       : node.is("attributed_declarator"_id) ? node.first()
+                                                             : node["declarator"_id];
+    if (simple_name(node).is("operator_cast"_id)) return {node, true};
+    if (!inner) return {node, is_function};
+    node = inner;
+  }
+}
+
 Node simple_name(Node name) {
   while (name.is("qualified_identifier"_id, "template_type"_id, "template_function"_id, "template_method"_id,
                  "dependent_name"_id))

@@ -1,10 +1,10 @@
 // C#'s statements and expressions. The grammar makes tokens of `this` and `base`, which a loop over children skips.
-#include <utility>
 
-#include "grammars/csharp/csharp.hpp"
+#include "grammars/csharp/adapter.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::csharp {
 namespace {
 
 /// The last child that is an expression.
@@ -21,7 +21,7 @@ Node member_name(Node node) {
 
 }  // namespace
 
-ExprId CSharp::visit(Node node) {
+ExprId Adapter::visit(Node node) {
   switch (node.type()) {
     case "identifier"_id: return read(node);
     case "this"_id: return self();
@@ -59,16 +59,9 @@ ExprId CSharp::visit(Node node) {
         bind_pattern(left, visit(node["right"_id]));
         return ExprId::unknown;
       }
-      const ExprId target = visit(left);
-      visit_expecting(node["right"_id], target);
-      return target;
+      return visit_typed_assignment(node);
     }
-    case "conditional_expression"_id: {
-      const ExprId wanted = expected(node);
-      visit(node["condition"_id]);
-      const ExprId first = visit_expecting(node["consequence"_id], wanted);
-      return either({first, visit_expecting(node["alternative"_id], wanted)});
-    }
+    case "conditional_expression"_id: return visit_ternary(node);
     case "cast_expression"_id: visit(node["value"_id]); return instance(type(node["type"_id]));
     case "as_expression"_id: visit(node["left"_id]); return instance(type(node["right"_id]));
     case "is_expression"_id:
@@ -90,29 +83,23 @@ ExprId CSharp::visit(Node node) {
   }
 }
 
-ExprId CSharp::visit_literal(Node node) {
+ExprId Adapter::visit_literal(Node node) {
   switch (node.type()) {
     case "interpolated_string_expression"_id: visit_children(node); [[fallthrough]];
     case "string_literal"_id:
     case "verbatim_string_literal"_id:
     case "raw_string_literal"_id: return literal("System.String");
     case "integer_literal"_id: return literal(node.text().ends_with('L') ? "long" : "int");
-    case "real_literal"_id: {
-      const std::string ending =
-          lower(node.text().substr(node.text().size() - std::min<std::size_t>(node.text().size(), 1)));
-      return literal(ending == "f" ? "float" : ending == "m" ? "decimal" : "double");
-    }
+    case "real_literal"_id:
+      if (ends_with_any(node.text(), {"f", "F"})) return literal("float");
+      return literal(ends_with_any(node.text(), {"m", "M"}) ? "decimal" : "double");
     case "boolean_literal"_id: return literal("bool");
     case "character_literal"_id: return literal("char");
     case "null_literal"_id: return null();
     case "throw_expression"_id: visit_children(node); return null();
     case "typeof_expression"_id: type(node["type"_id]); return literal("System.Type");
     case "default_expression"_id: return instance(type(node["type"_id]));
-    case "tuple_expression"_id: {
-      Exprs parts;
-      for (const Node part : node) parts.push_back(visit(part));
-      return tuple(parts);
-    }
+    case "tuple_expression"_id: return tuple(visit_each(node));
     case "array_creation_expression"_id: {
       const ExprId array = instance(type(node["type"_id]));
       visit_initializer(node.child("initializer_expression"_id), array);
@@ -133,7 +120,7 @@ ExprId CSharp::visit_literal(Node node) {
   }
 }
 
-ExprId CSharp::visit_declaration(Node node) {
+ExprId Adapter::visit_declaration(Node node) {
   constexpr std::size_t kMaxNamespaceBytes = 400;
   switch (node.type()) {
     case "using_directive"_id: declare_using(node); break;
@@ -175,14 +162,14 @@ ExprId CSharp::visit_declaration(Node node) {
   return ExprId::unknown;
 }
 
-ExprId CSharp::visit_statement(Node node) {
+ExprId Adapter::visit_statement(Node node) {
   switch (node.type()) {
     case "variable_declaration"_id: declare_locals(node); break;
     case "catch_declaration"_id: bind_pattern(node, ExprId::unknown); break;
     case "foreach_statement"_id: {
       const Scope inside = block();
       const ExprId declared = type(node["type"_id]);
-      const ExprId element = protocol(visit(node["right"_id]), "pmmElement");
+      const ExprId element = element_of(visit(node["right"_id]));
       bind_pattern(node["left"_id], declared != ExprId::unknown ? instance(declared) : element);
       visit(node["body"_id]);
       break;
@@ -192,7 +179,7 @@ ExprId CSharp::visit_statement(Node node) {
     case "using_statement"_id:
     case "catch_clause"_id: visit_block(node); break;
     case "return_statement"_id: returns(visit_expecting(last_operand(node), result_)); break;
-    case "yield_statement"_id: visit_expecting(node.first(), protocol(result_, "pmmElement")); break;
+    case "yield_statement"_id: visit_expecting(node.first(), element_of(result_)); break;
     case "labeled_statement"_id: visit(node.last()); break;
     case "goto_statement"_id:
     case "preproc_pragma"_id:
@@ -202,7 +189,7 @@ ExprId CSharp::visit_statement(Node node) {
   return ExprId::unknown;
 }
 
-Argument CSharp::argument(Node node) {
+Argument Adapter::argument(Node node) {
   Argument read{last_operand(node), node["name"_id].text()};
   if (read.value.is("lambda_expression"_id)) {
     const Node parameters = read.value["parameters"_id];
@@ -218,7 +205,7 @@ Argument CSharp::argument(Node node) {
   return read;
 }
 
-void CSharp::declare_locals(Node node) {
+void Adapter::declare_locals(Node node) {
   const ExprId declared = instance(type(node["type"_id]));
   for (const Node declarator : node) {
     if (!declarator.is("variable_declarator"_id)) continue;
@@ -229,7 +216,7 @@ void CSharp::declare_locals(Node node) {
 }
 
 /// Declares the variables of a pattern, a deconstruction or a plain name.
-void CSharp::bind_pattern(Node pattern, ExprId value) {
+void Adapter::bind_pattern(Node pattern, ExprId value) {
   switch (pattern.type()) {
     case "identifier"_id: return bind(pattern.text(), value);
     case "tuple_pattern"_id:
@@ -259,7 +246,7 @@ void CSharp::bind_pattern(Node pattern, ExprId value) {
   }
 }
 
-ExprId CSharp::visit_switch(Node node) {
+ExprId Adapter::visit_switch(Node node) {
   const ExprId wanted = expected(node);
   const bool is_statement = node.is("switch_statement"_id);
   const ExprId subject = visit(is_statement ? node["value"_id] : *node.all());
@@ -275,7 +262,7 @@ ExprId CSharp::visit_switch(Node node) {
   return either(results);
 }
 
-ExprId CSharp::visit_member(Node node, Space space) {
+ExprId Adapter::visit_member(Node node, Space space) {
   // The grammar reads `a ?? b?.c` as `(a ?? b)?.c`.
   Node written = *node.all();
   for (; written.is("binary_expression"_id); written = written["right"_id]) visit(written["left"_id]);
@@ -288,7 +275,7 @@ ExprId CSharp::visit_member(Node node, Space space) {
   return named.text() == "Value" ? fallback(value, unwrap(object, "pmmValue")) : value;
 }
 
-ExprId CSharp::visit_call(Node node) {
+ExprId Adapter::visit_call(Node node) {
   const Node function = node["function"_id];
   const Node arguments = node["arguments"_id];
   const bool is_member =
@@ -300,7 +287,7 @@ ExprId CSharp::visit_call(Node node) {
     visit_children(arguments);
     return literal("System.String");
   }
-  if (is_member && text.starts_with("Map")) add_mapped_route(named, arguments);
+  if (is_member) note_call_route(named, arguments);
   const Exprs generics = type_arguments(named);
   const ExprId callee =
       apply(is_member ? visit_member(function, Space::callable) : name(text, Space::callable), generics);
@@ -310,17 +297,7 @@ ExprId CSharp::visit_call(Node node) {
   return generics.size() == 1 ? fallback(value, instance(generics[0])) : value;
 }
 
-/// ASP.NET's minimal routes.
-void CSharp::add_mapped_route(Node method, Node arguments) {
-  const Node route = arguments.first().first();
-  const Node handler = arguments.last().last();
-  if (route.is("string_literal"_id) && route != handler &&
-      is_one_of(method.text(), {"MapGet", "MapPost", "MapPut", "MapPatch", "MapDelete"}))
-    add_route(method.text().substr(std::string_view("Map").size()), unquoted(route),
-              handler.is("lambda_expression"_id) ? "" : handler.text(), method);
-}
-
-ExprId CSharp::visit_creation(Node node) {
+ExprId Adapter::visit_creation(Node node) {
   const Node named = node["type"_id];
   const ExprId created = named ? type(named) : type_of(expected(node));
   const Node at = named.is("qualified_name"_id) ? named["name"_id] : named ? named : node;
@@ -329,33 +306,31 @@ ExprId CSharp::visit_creation(Node node) {
   return instance(created);
 }
 
-void CSharp::visit_initializer(Node node, ExprId object) {
+void Adapter::visit_initializer(Node node, ExprId object) {
   for (const Node item : node) {
     const Node left = item["left"_id];
     if (item.is("assignment_expression"_id) && left.is("identifier"_id)) {
       visit_expecting(item["right"_id], refer(member(object, left.text()), left));
     } else {
-      visit_expecting(item.is("collection_element"_id) ? item.first().first() : item, protocol(object, "pmmElement"));
+      visit_expecting(item.is("collection_element"_id) ? item.first().first() : item, element_of(object));
     }
   }
 }
 
-ExprId CSharp::visit_lambda(Node node) {
+ExprId Adapter::visit_lambda(Node node) {
   const ExprId wanted = expected(node);
   const Scope inside = enter_lambda(wanted);
   const Node parameters = node["parameters"_id];
   if (parameters.is("implicit_parameter"_id)) add_parameter({.name = parameters.text()});
   declare_parameters(parameters);
-  const ExprId outer = std::exchange(result_, ExprId::unknown);
+  const Scoped own_result(result_, ExprId::unknown);
   const ExprId value = visit(node["body"_id] ? node["body"_id] : node.child("block"_id));
-  returns(node.first().text() == "async" && value != ExprId::unknown
-              ? instance(apply(builtin("System.Threading.Tasks.Task`1"), {value}))
-              : value);
-  result_ = outer;
+  returns(node.first().text() == "async" && value != ExprId::unknown ? literal("System.Threading.Tasks.Task`1", {value})
+                                                                     : value);
   return lambda();
 }
 
-ExprId CSharp::visit_binary(Node node) {
+ExprId Adapter::visit_binary(Node node) {
   const ExprId left = visit(node["left"_id]);
   const ExprId right = visit_expecting(node["right"_id], left);
   const Node sign = node["operator"_id];
@@ -364,7 +339,7 @@ ExprId CSharp::visit_binary(Node node) {
                                                                                        : operation(left, right);
 }
 
-ExprId CSharp::visit_query(Node node) {
+ExprId Adapter::visit_query(Node node) {
   const Scope inside = block();
   ExprId selected{};
   for (const Node clause : node) {
@@ -374,12 +349,11 @@ ExprId CSharp::visit_query(Node node) {
       continue;
     }
     const ExprId value = visit(keyword.next());
-    bind(keyword.previous().text(), type(clause["type"_id]),
-         clause.is("let_clause"_id) ? value : protocol(value, "pmmElement"));
+    bind(keyword.previous().text(), type(clause["type"_id]), clause.is("let_clause"_id) ? value : element_of(value));
     for (Node key = keyword.next().next(); key; key = key.next()) visit(key);
   }
   return instance(apply(builtin("System.Collections.Generic.IEnumerable`1"),
                         {node.last().is("select_clause"_id) ? selected : ExprId::unknown}));
 }
 
-}  // namespace pmm
+}  // namespace pmm::csharp

@@ -1,11 +1,13 @@
 // Java's statements and expressions.
 #include <utility>
 
-#include "grammars/java/java.hpp"
+#include "grammars/java/adapter.hpp"
+#include "support/scoped.hpp"
+#include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::java {
 
-ExprId Java::visit(Node node) {
+ExprId Adapter::visit(Node node) {
   switch (node.type()) {
     case "identifier"_id: return read(node);
     case "this"_id: return self();
@@ -20,17 +22,8 @@ ExprId Java::visit(Node node) {
     case "parenthesized_expression"_id:
     case "update_expression"_id: return visit_expecting(node.first(), expected(node));
     case "unary_expression"_id: return visit(node["operand"_id]);
-    case "assignment_expression"_id: {
-      const ExprId target = visit(node["left"_id]);
-      visit_expecting(node["right"_id], target);
-      return target;
-    }
-    case "ternary_expression"_id: {
-      const ExprId wanted = expected(node);
-      visit(node["condition"_id]);
-      const ExprId first = visit_expecting(node["consequence"_id], wanted);
-      return either({first, visit_expecting(node["alternative"_id], wanted)});
-    }
+    case "assignment_expression"_id: return visit_typed_assignment(node);
+    case "ternary_expression"_id: return visit_ternary(node);
     case "cast_expression"_id: {
       const ExprId target = type(node["type"_id]);
       visit_as(node["value"_id], target);
@@ -41,12 +34,12 @@ ExprId Java::visit(Node node) {
       visit(node["pattern"_id]);
       const ExprId tested = type(node["right"_id]);
       if (const Node named = node["name"_id]) bind(named.text(), instance(tested));
-      return primitive("boolean");
+      return literal("boolean");
     }
     case "array_access"_id: {
       const ExprId array = visit(node["array"_id]);
       visit(node["index"_id]);
-      return protocol(array, "pmmElement");
+      return element_of(array);
     }
     case "array_creation_expression"_id: {
       ExprId array = type(node["type"_id]);
@@ -56,21 +49,19 @@ ExprId Java::visit(Node node) {
       }
       return instance(array);
     }
-    case "class_literal"_id: return instance(apply(builtin("java.lang.Class"), {type(node.first())}));
+    case "class_literal"_id: return literal("java.lang.Class", {type(node.first())});
 
     case "string_literal"_id: return string();
     case "null_literal"_id: return null();
     case "true"_id:
-    case "false"_id: return primitive("boolean");
-    case "character_literal"_id: return primitive("char");
+    case "false"_id: return literal("boolean");
+    case "character_literal"_id: return literal("char");
     case "decimal_integer_literal"_id:
     case "hex_integer_literal"_id:
     case "octal_integer_literal"_id:
-    case "binary_integer_literal"_id:
-      return primitive(node.text().ends_with('L') || node.text().ends_with('l') ? "long" : "int");
+    case "binary_integer_literal"_id: return literal(ends_with_any(node.text(), {"L", "l"}) ? "long" : "int");
     case "decimal_floating_point_literal"_id:
-    case "hex_floating_point_literal"_id:
-      return primitive(node.text().ends_with('f') || node.text().ends_with('F') ? "float" : "double");
+    case "hex_floating_point_literal"_id: return literal(ends_with_any(node.text(), {"f", "F"}) ? "float" : "double");
     case "type_identifier"_id:
     case "scoped_type_identifier"_id:
     case "generic_type"_id:
@@ -79,7 +70,7 @@ ExprId Java::visit(Node node) {
   }
 }
 
-ExprId Java::visit_statement(Node node) {
+ExprId Adapter::visit_statement(Node node) {
   switch (node.type()) {
     case "class_declaration"_id:
     case "record_declaration"_id: declare_type(node, Kind::class_); break;
@@ -124,7 +115,7 @@ ExprId Java::visit_statement(Node node) {
       const Scope inside = block();
       const ExprId declared = type(node["type"_id]);
       const ExprId collection = visit(node["value"_id]);
-      declare_local(node, declared, declared == ExprId::unknown ? protocol(collection, "pmmElement") : declared);
+      declare_local(node, declared, declared == ExprId::unknown ? element_of(collection) : declared);
       visit(node["body"_id]);
       break;
     }
@@ -145,24 +136,24 @@ ExprId Java::visit_statement(Node node) {
   return ExprId::unknown;
 }
 
-Argument Java::argument(Node node) {
+Argument Adapter::argument(Node node) {
   if (!node.is("lambda_expression"_id)) return {node};
   const Node parameters = node["parameters"_id];
   return {node, {}, lambda_shape(parameters.is("identifier"_id) ? 1 : parameters.count())};
 }
 
 /// Only a function literal has use for the declared type.
-ExprId Java::visit_as(Node value, ExprId declared) {
+ExprId Adapter::visit_as(Node value, ExprId declared) {
   return value.is("lambda_expression"_id, "ternary_expression"_id, "parenthesized_expression"_id)
              ? visit_expecting(value, instance(declared))
              : visit(value);
 }
 
-void Java::declare_local(Node declarator, ExprId declared, ExprId value) {
+void Adapter::declare_local(Node declarator, ExprId declared, ExprId value) {
   bind(declarator["name"_id].text(), with_dimensions(declared, declarator["dimensions"_id]), value);
 }
 
-ExprId Java::visit_switch(Node node) {
+ExprId Adapter::visit_switch(Node node) {
   const ExprId subject = visit(node["condition"_id]);
   const Scope inside = block();
   Exprs outer = std::exchange(yielded_, {});
@@ -182,14 +173,14 @@ ExprId Java::visit_switch(Node node) {
   return either(std::exchange(yielded_, std::move(outer)));
 }
 
-DefId Java::owner_named(std::string_view text) const {
+DefId Adapter::owner_named(std::string_view text) const {
   for (const Owner& owner : owners_)
     if (owner.node["name"_id].text() == text) return owner.id;
   return DefId::file;
 }
 
 /// What stands before the last dot of a call or a field access.
-ExprId Java::visit_receiver(Node node) {
+ExprId Adapter::visit_receiver(Node node) {
   const Node object = node["object"_id];
   if (!object.next().is("super"_id)) return visit(object);
   // `Outer.super.run()` names an enclosing class, and `Base.super.run()` an interface.
@@ -199,30 +190,30 @@ ExprId Java::visit_receiver(Node node) {
   return super();
 }
 
-ExprId Java::visit_field_access(Node node) {
+ExprId Adapter::visit_field_access(Node node) {
   const Node field = node["field"_id];
   if (field.is("this"_id)) return self(owner_named(node["object"_id].text()));
-  if (is_android_resource(node)) return primitive("int");
+  if (is_android_resource(node)) return literal("int");
   const ExprId value = refer(member(visit_receiver(node), field.text()), field);
-  return field.text() == "length" ? fallback(value, primitive("int")) : value;
+  return field.text() == "length" ? fallback(value, literal("int")) : value;
 }
 
-ExprId Java::visit_call(Node node) {
+ExprId Adapter::visit_call(Node node) {
   const Node method = node["name"_id];
   const ExprId object = visit_receiver(node);
   const ExprId callee =
       node["object"_id] ? member(object, method.text(), Space::callable) : name(method.text(), Space::callable);
-  const ExprId value = call(apply(callee, type_arguments(node["type_arguments"_id])), method, node["arguments"_id]);
+  const ExprId value = call(apply(callee, types(node["type_arguments"_id])), method, node["arguments"_id]);
   // What every object has, arrays and outside ones too.
   if (method.text() == "toString") return fallback(value, string());
   return method.text() == "clone" ? fallback(value, object) : value;
 }
 
-ExprId Java::visit_creation(Node node) {
+ExprId Adapter::visit_creation(Node node) {
   Node named = node["type"_id];
   Exprs generics;
   if (named.is("generic_type"_id)) {
-    generics = type_arguments(named.last());
+    generics = types(named.last());
     named = named.first();
   }
   const bool is_qualified = named.is("scoped_type_identifier"_id);
@@ -238,18 +229,17 @@ ExprId Java::visit_creation(Node node) {
   return body ? declare_anonymous(created, body) : value;
 }
 
-ExprId Java::visit_lambda(Node node) {
+ExprId Adapter::visit_lambda(Node node) {
   const Scope inside = enter_lambda(expected(node));
   const Node parameters = node["parameters"_id];
   if (parameters.is("identifier"_id)) add_parameter({.name = parameters.text()});
   declare_parameters(parameters);
-  const ExprId outer = std::exchange(result_, ExprId::unknown);
+  const Scoped own_result(result_, ExprId::unknown);
   returns(visit(node["body"_id]));
-  result_ = outer;
   return lambda();
 }
 
-ExprId Java::visit_method_reference(Node node) {
+ExprId Adapter::visit_method_reference(Node node) {
   const ExprId owner = visit(node.first());
   if (const Node creation = node.token("new"_id)) {
     refer(member(owner, kConstructor, Space::callable), creation);
@@ -262,7 +252,7 @@ ExprId Java::visit_method_reference(Node node) {
   return fallback(refer(member(owner, method.text(), Space::callable), method), lambda_shape());
 }
 
-ExprId Java::visit_binary(Node node) {
+ExprId Adapter::visit_binary(Node node) {
   const ExprId left = visit(node["left"_id]);
   const ExprId right = visit(node["right"_id]);
   switch (node["operator"_id].type()) {
@@ -270,15 +260,15 @@ ExprId Java::visit_binary(Node node) {
     case "-"_id:
     case "*"_id:
     case "/"_id:
-    case "%"_id: return operation(operation(left, right), primitive("int"));
+    case "%"_id: return operation(operation(left, right), literal("int"));
     case "&"_id:
     case "|"_id:
     case "^"_id: return operation(left, right);
     case "<<"_id:
     case ">>"_id:
-    case ">>>"_id: return operation(left, primitive("int"));
-    default: return primitive("boolean");
+    case ">>>"_id: return operation(left, literal("int"));
+    default: return literal("boolean");
   }
 }
 
-}  // namespace pmm
+}  // namespace pmm::java

@@ -1,20 +1,15 @@
 // Kotlin's statements and expressions. The grammar binds a prefix operator tighter than a dot or a call, so `!a.b()`
 // arrives as `(!a).b()`, and such an operator is passed over.
-#include <cctype>
 #include <utility>
 
-#include "grammars/kotlin/kotlin.hpp"
+#include "grammars/kotlin/adapter.hpp"
 #include "support/text.hpp"
 
-namespace pmm {
+namespace pmm::kotlin {
 namespace {
 
 // Longer paths are not smart cast, which spares hashing each link of a long chain.
 constexpr std::size_t kMaxPathBytes = 80;
-
-bool is_capitalised(std::string_view text) {
-  return !text.empty() && std::isupper(static_cast<unsigned char>(text[0])) != 0;
-}
 
 bool is_operation(Node node) {
   return node.is("binary_expression"_id, "infix_expression"_id, "range_expression"_id, "in_expression"_id);
@@ -24,8 +19,8 @@ bool is_operation(Node node) {
 bool jumps(Node branch) {
   const Node last = branch.is("block"_id) ? branch.last() : branch;
   const std::string_view text = last.text();
-  return last.is("return_expression"_id, "throw_expression"_id) || text.starts_with("continue") ||
-         text.starts_with("break") || text.starts_with("error(");
+  return last.is("return_expression"_id, "throw_expression"_id) ||
+         starts_with_any(text, {"continue", "break", "error("});
 }
 
 /// `(x)` or `{ … }`, if it stands right after what only looks like a comparison with `>`.
@@ -41,7 +36,7 @@ Node misread_argument(Node comparison) {
 
 }  // namespace
 
-ExprId Kotlin::visit(Node node) {
+ExprId Adapter::visit(Node node) {
   if (node && node == misread_.argument) return visit_call(node);
   switch (node.type()) {
     case "identifier"_id: return visit_identifier(node);
@@ -82,9 +77,9 @@ ExprId Kotlin::visit(Node node) {
     case "in_expression"_id: {
       const ExprId element = visit(node["left"_id]);
       visit_operator(visit(node["right"_id]), "contains", node, {element});
-      return primitive("boolean");
+      return literal("boolean");
     }
-    case "range_expression"_id: return instance(apply(builtin("kotlin.ClosedRange"), {visit_children(node)}));
+    case "range_expression"_id: return literal("kotlin.ClosedRange", {visit_children(node)});
     case "try_expression"_id: {
       const ExprId value = visit(node.first());
       for (Node handler = node.first().next(); handler; handler = handler.next()) visit(handler);
@@ -99,15 +94,14 @@ ExprId Kotlin::visit(Node node) {
     case "string_literal"_id:
     case "multiline_string_literal"_id: visit_children(node); return string();
     case "string_content"_id: return ExprId::unknown;
-    case "character_literal"_id: return primitive("char");
-    case "number_literal"_id: return primitive(node.text().ends_with('L') ? "long" : "int");
-    case "float_literal"_id:
-      return primitive(node.text().ends_with('f') || node.text().ends_with('F') ? "float" : "double");
+    case "character_literal"_id: return literal("char");
+    case "number_literal"_id: return literal(node.text().ends_with('L') ? "long" : "int");
+    case "float_literal"_id: return literal(ends_with_any(node.text(), {"f", "F"}) ? "float" : "double");
     default: return visit_statement(node);
   }
 }
 
-ExprId Kotlin::visit_statement(Node node) {
+ExprId Adapter::visit_statement(Node node) {
   switch (node.type()) {
     case "class_declaration"_id:
     case "object_declaration"_id: declare_type(node); break;
@@ -131,15 +125,11 @@ ExprId Kotlin::visit_statement(Node node) {
       variable ? bind(word(variable.child("identifier"_id)), declared, value) : bind_variables(node, value);
       break;
     }
-    case "assignment"_id: {
-      const ExprId target = visit(node["left"_id]);
-      visit_expecting(node["right"_id], target);
-      break;
-    }
+    case "assignment"_id: visit_typed_assignment(node); break;
     case "for_statement"_id: {
       const Scope inside = block();
       const Node collection = node.token("in"_id).next();
-      bind_variables(node, protocol(visit(collection), "pmmElement"));
+      bind_variables(node, element_of(visit(collection)));
       visit(collection.next());
       break;
     }
@@ -164,7 +154,7 @@ ExprId Kotlin::visit_statement(Node node) {
   return ExprId::unknown;
 }
 
-Argument Kotlin::argument(Node node) {
+Argument Adapter::argument(Node node) {
   const bool is_wrapped = node.is("value_argument"_id, "annotated_lambda"_id);
   Argument read{is_wrapped ? node.last() : node};
   if (is_wrapped && node.token("="_id)) read.label = word(node.first());
@@ -179,15 +169,15 @@ Argument Kotlin::argument(Node node) {
   return read;
 }
 
-ExprId Kotlin::visit_identifier(Node node) {
+ExprId Adapter::visit_identifier(Node node) {
   const std::string_view text = word(node);
   if (is_one_of(text, {"null", "break", "continue"})) return null();
-  if (text == "true" || text == "false") return primitive("boolean");
+  if (text == "true" || text == "false") return literal("boolean");
   const std::optional<ExprId> held = local(text);
   return held ? *held : refer(name(text), node);
 }
 
-ExprId Kotlin::visit_this(Node node) {
+ExprId Adapter::visit_this(Node node) {
   const std::string_view label = word(node.first());
   if (const std::optional<ExprId> cast = local("this"); cast && label.empty()) return *cast;
   for (auto receiver = receivers_.rbegin(); receiver != receivers_.rend(); ++receiver)
@@ -195,14 +185,14 @@ ExprId Kotlin::visit_this(Node node) {
   return ExprId::unknown;
 }
 
-ExprId Kotlin::visit_navigation(Node node) {
+ExprId Adapter::visit_navigation(Node node) {
   const bool is_reference = static_cast<bool>(node.token("::"_id));
   const Node named = node.token("class"_id) ? node.token("class"_id) : node.last();
   const std::string_view text = word(named);
   if (node.first() == named) return refer(name(text, Space::callable), named);
-  if (is_android_resource(node)) return primitive("int");
+  if (is_android_resource(node)) return literal("int");
   const ExprId object = node.is("callable_reference"_id) ? type(node.first()) : visit(node.first());
-  if (is_reference && text == "class") return instance(apply(builtin("java.lang.Class"), {object}));
+  if (is_reference && text == "class") return literal("java.lang.Class", {object});
   if (is_reference) return refer(extended_member(object, text, Space::callable), named);
 
   ExprId value = extended_member(object, text);
@@ -217,7 +207,7 @@ ExprId Kotlin::visit_navigation(Node node) {
   return has_cast_paths_ && node.text().size() <= kMaxPathBytes ? local(node.text()).value_or(value) : value;
 }
 
-ExprId Kotlin::visit_call(Node node) {
+ExprId Adapter::visit_call(Node node) {
   std::vector<Argument> arguments;
   const Node trailing = node.child("annotated_lambda"_id);
   // `f(x) { … }` arrives as a call of a call.
@@ -232,7 +222,7 @@ ExprId Kotlin::visit_call(Node node) {
     generics.push_back(type(misread.type_argument));
     arguments.push_back(argument(node.is("lambda_literal"_id) ? node : node.first()));
   } else {
-    generics = type_arguments(node.child("type_arguments"_id));
+    generics = types(node.child("type_arguments"_id));
     for (const Node one : node.child("value_arguments"_id)) arguments.push_back(argument(one));
   }
   if (trailing) arguments.push_back(argument(trailing));
@@ -248,12 +238,11 @@ ExprId Kotlin::visit_call(Node node) {
   // An outside `inject<T>()` or `create(T::class.java)` gives a T; `getLogger` and `listOf` do not.
   if (const Node only = arguments.size() == 1 ? arguments[0].value : Node(); only.text().ends_with("::class.java"))
     generics = {type(only.first().first())};
-  const bool may_give_it =
-      !generics.empty() && !constructs && !named.text().ends_with("ogger") && !named.text().ends_with("Of");
+  const bool may_give_it = !generics.empty() && !constructs && !ends_with_any(named.text(), {"Logger", "logger", "Of"});
   return may_give_it ? fallback(value, instance(generics[0])) : value;
 }
 
-ExprId Kotlin::visit_callee(Node node) {
+ExprId Adapter::visit_callee(Node node) {
   if (node.is("navigation_expression"_id))
     return extended_member(visit(node.first()), word(node.last()), Space::callable);
   if (!node.is("identifier"_id)) return visit(node);
@@ -264,7 +253,7 @@ ExprId Kotlin::visit_callee(Node node) {
 }
 
 /// The members of a literal's receiver are in scope in a nameless function around it.
-ExprId Kotlin::visit_lambda(Node node) {
+ExprId Adapter::visit_lambda(Node node) {
   const ExprId wanted = expected(node);
   if (wanted == ExprId::unknown) return visit_lambda_body(node, wanted);
   const ExprId receiver = protocol(wanted, "pmmReceiver");
@@ -280,7 +269,7 @@ ExprId Kotlin::visit_lambda(Node node) {
   return value;
 }
 
-ExprId Kotlin::visit_lambda_body(Node node, ExprId wanted) {
+ExprId Adapter::visit_lambda_body(Node node, ExprId wanted) {
   const Scope inside = enter_lambda(wanted);
   const Node parameters = node.child("lambda_parameters"_id);
   std::size_t position = 0;
@@ -297,7 +286,7 @@ ExprId Kotlin::visit_lambda_body(Node node, ExprId wanted) {
   return parameters ? lambda() : open_lambda();
 }
 
-ExprId Kotlin::visit_binary(Node node) {
+ExprId Adapter::visit_binary(Node node) {
   const Node sign = node["operator"_id];
   if (const Node argument = sign.is(">"_id) ? misread_argument(node) : Node()) {
     misread_ = {node["left"_id]["left"_id], node["left"_id]["right"_id], argument};
@@ -312,7 +301,7 @@ ExprId Kotlin::visit_binary(Node node) {
     const Scope second = block();
     if (unless_.size() > before) smart_cast(unless_.back());
     visit(node["right"_id]);
-    return primitive("boolean");
+    return literal("boolean");
   }
   const ExprId left = visit(node["left"_id]);
   const ExprId right = visit(node["right"_id]);
@@ -324,18 +313,18 @@ ExprId Kotlin::visit_binary(Node node) {
     case "*"_id: method = "times"; break;
     case "/"_id: method = "div"; break;
     case "%"_id: method = "rem"; break;
-    default: return primitive("boolean");
+    default: return literal("boolean");
   }
   return left == string() ? left : fallback(visit_operator(left, method, sign, {right}), operation(left, right));
 }
 
 /// Most operands are of basic types, so an operator is only a reference, and never a possible call.
-ExprId Kotlin::visit_operator(ExprId left, std::string_view method, Node at, const Exprs& arguments) {
+ExprId Adapter::visit_operator(ExprId left, std::string_view method, Node at, const Exprs& arguments) {
   if (left == ExprId::unknown) return left;
   return result(refer(extended_member(left, method, Space::callable), at), arguments);
 }
 
-ExprId Kotlin::visit_initializer(Node property, ExprId declared) {
+ExprId Adapter::visit_initializer(Node property, ExprId declared) {
   const Node delegate = property.child("property_delegate"_id).first();
   if (!delegate) return visit_expecting(property.token("="_id).next(), instance(declared));
   const ExprId holder = visit(delegate);
@@ -343,11 +332,11 @@ ExprId Kotlin::visit_initializer(Node property, ExprId declared) {
   return unwrap(holder, "getValue");
 }
 
-void Kotlin::bind_variables(Node parent, ExprId value) {
+void Adapter::bind_variables(Node parent, ExprId value) {
   bind_pattern(parent.child("variable_declaration"_id, "multi_variable_declaration"_id), value);
 }
 
-void Kotlin::bind_pattern(Node pattern, ExprId value) {
+void Adapter::bind_pattern(Node pattern, ExprId value) {
   if (pattern.is("variable_declaration"_id))
     return bind(word(pattern.child("identifier"_id)), type(type_in(pattern)), value);
   std::size_t position = 0;
@@ -355,7 +344,7 @@ void Kotlin::bind_pattern(Node pattern, ExprId value) {
     bind_pattern(part, result(extended_member(value, "component" + std::to_string(++position), Space::callable)));
 }
 
-ExprId Kotlin::visit_if(Node node) {
+ExprId Adapter::visit_if(Node node) {
   const ExprId wanted = expected(node);
   const Node condition = node["condition"_id];
   const Node otherwise = node.token("else"_id).next();
@@ -375,7 +364,7 @@ ExprId Kotlin::visit_if(Node node) {
   return either({first, visit_expecting(otherwise, wanted)});
 }
 
-ExprId Kotlin::visit_when(Node node) {
+ExprId Adapter::visit_when(Node node) {
   const Scope outer = block();
   const Node subject = node.child("when_subject"_id);
   const Node variable = subject.child("variable_declaration"_id);
@@ -393,7 +382,7 @@ ExprId Kotlin::visit_when(Node node) {
   return either(results);
 }
 
-ExprId Kotlin::visit_type_test(Node node) {
+ExprId Adapter::visit_type_test(Node node) {
   const ExprId value = visit(node["left"_id]);
   const Local cast{node["left"_id].text(), narrow(value, type(node["right"_id]))};
   if (!node.token("is"_id)) {
@@ -401,14 +390,14 @@ ExprId Kotlin::visit_type_test(Node node) {
   } else if (!node.parent().is("property_declaration"_id, "assignment"_id)) {
     smart_cast(cast);
   }
-  return primitive("boolean");
+  return literal("boolean");
 }
 
 /// A path such as `a.b` is bound like a name.
-void Kotlin::smart_cast(Local cast) {
+void Adapter::smart_cast(Local cast) {
   if (cast.name.size() > kMaxPathBytes) return;
   has_cast_paths_ = has_cast_paths_ || contains(cast.name, ".");
   bind(cast.name, cast.value);
 }
 
-}  // namespace pmm
+}  // namespace pmm::kotlin

@@ -1,411 +1,232 @@
-// Kotlin's types and declarations.
-#include "grammars/kotlin/kotlin.hpp"
-
+// Kotlin's description. Its grammar loses whole classes to a few common forms, which are rewritten before parsing.
 #include <utility>
 
+#include "grammars/kotlin/adapter.hpp"
 #include "grammars/languages.hpp"
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_kotlin();
 
-namespace pmm {
+namespace pmm::kotlin {
 namespace {
 
-// No JVM method has more.
-constexpr std::size_t kMaxParameters = 255;
+constexpr std::size_t kNowhere = std::string::npos;
+// How far one repair looks ahead, which keeps the pass linear.
+constexpr std::size_t kMaxReach = 400;
 
-bool has_modifier(Node modifiers, std::string_view text) {
-  for (const Node modifier : modifiers)
-    if (modifier.text() == text) return true;
-  return false;
-}
+bool is_word_letter(char letter) { return is_name_byte(letter) || !is_ascii(letter); }
 
-bool is_marked(Node declaration, std::string_view text) {
-  return has_modifier(declaration.child("modifiers"_id), text);
-}
+class Repairs {
+ public:
+  explicit Repairs(std::string& text) : text_(text) {}
 
-bool is_type_node(Node node) {
-  return node.is("user_type"_id, "nullable_type"_id, "function_type"_id, "non_nullable_type"_id,
-                 "parenthesized_type"_id);
+  void run() {
+    while (at_ < text_.size()) {
+      const char inside = open_.back().bracket;
+      inside == kString || inside == kRawString ? step_in_string(inside) : step_in_code();
+    }
+  }
+
+ private:
+  static constexpr char kString = '"';
+  static constexpr char kRawString = 'r';
+  static constexpr char kTemplate = '$';
+  struct Open {
+    char bracket = 0;
+    bool in_type_header = false;
+  };
+
+  std::string_view ahead(std::size_t from) const {
+    return std::string_view(text_).substr(std::min(from, text_.size()), kMaxReach);
+  }
+  bool take(std::string_view expected) {
+    const bool is_next = ahead(at_).starts_with(expected);
+    if (is_next) at_ += expected.size();
+    return is_next;
+  }
+  void skip_past(char end) { at_ = std::min(text_.find(end, at_), text_.size() - 1) + 1; }
+  void close() {
+    if (open_.size() > 1) open_.pop_back();
+  }
+  void blank(std::size_t from, std::size_t count) {
+    for (std::size_t at = from; at < from + count; ++at)
+      if (text_[at] != '\n') text_[at] = ' ';
+  }
+
+  void step_in_string(char kind) {
+    if (take(kind == kString ? R"(")" : R"(""")") || (kind == kString && take("\n"))) {
+      while (kind == kRawString && take("\"")) {
+      }
+      close();
+    } else if (take("${")) {
+      open_.push_back({kTemplate});
+    } else {
+      at_ += kind == kString && text_[at_] == '\\' ? 2 : 1;
+    }
+  }
+
+  void skip_block_comment() {
+    for (int depth = 1; depth > 0 && at_ < text_.size();) {
+      const int change = take("/*") ? 1 : take("*/") ? -1 : 0;
+      depth += change;
+      if (change == 0) ++at_;
+    }
+  }
+
+  void step_in_code() {
+    const std::size_t start = at_;
+    const char letter = text_[at_++];
+    switch (letter) {
+      case '\n': previous_line_ = std::exchange(line_, at_); return;
+      case ' ':
+      case '\t':
+      case '\r': return;
+      case '/':
+        if (take("*")) return skip_block_comment();
+        if (!take("/")) break;
+        at_ = std::min(text_.find('\n', at_), text_.size());
+        return;
+      case '"': open_.push_back({take(R"("")") ? kRawString : kString}); break;
+      case '\'': at_ += text_[at_] == '\\' ? 2 : 1; [[fallthrough]];
+      case '`': skip_past(letter); break;
+      case '{': open_.back().in_type_header = false; [[fallthrough]];
+      case '(':
+      case '[': open_.push_back({letter}); break;
+      case '}': end_last_member(start); [[fallthrough]];
+      case ')':
+      case ']':
+        close();
+        if (letter == ')' && open_.size() == 1 && annotation_ != kNowhere) end_annotation();
+        break;
+      case '@': begin_annotation(start); break;
+      case '$':
+        if (take("$") && ahead(at_).starts_with('"')) blank(start, 2);  // A prefix of templates.
+        break;
+      default:
+        if (!is_word_letter(letter)) break;
+        while (is_word_letter(text_[at_])) ++at_;
+        on_word(start);
+    }
+    last_ = std::min(at_, text_.size()) - 1;
+  }
+
+  /// `class A { val x = 1 }` needs a semicolon.
+  void end_last_member(std::size_t brace) {
+    if (open_.back().bracket != '{' || last_ < line_ || last_ + 1 == brace || text_[brace - 1] != ' ') return;
+    const std::string_view before = std::string_view(text_).substr(0, last_ + 1);
+    if (!before.ends_with('{') && !before.ends_with(';') && !before.ends_with("->")) text_[brace - 1] = ';';
+  }
+
+  /// At the top level, annotations can make a declaration parse as an expression. As `!Name(…)` they stand apart.
+  void begin_annotation(std::size_t start) {
+    const bool continues_run = !run_.empty() && last_ + 1 == run_.back().end;
+    if (start > 0 && is_word_letter(text_[start - 1])) return;  // A label.
+    while (is_word_letter(text_[at_]) || text_[at_] == '.') ++at_;
+    // It would take a type in parentheses for its arguments, and these names for modifiers.
+    const std::string_view rest = ahead(at_);
+    if (rest.starts_with(" ((") || rest.starts_with(" value:") || rest.starts_with(" data:") ||
+        (rest.starts_with(" (") && contains(rest.substr(0, rest.find(')')), ".(")))
+      return blank(start, at_ - start);
+    if (open_.size() > 1 || (start != line_ && !continues_run)) return;
+    if (!continues_run) run_.clear();
+    annotation_ = start;
+    if (text_[at_] != '(') end_annotation();
+  }
+
+  void end_annotation() {
+    const std::size_t start = std::exchange(annotation_, kNowhere);
+    if (!is_any_of(text_[at_], " \r\n")) return;
+    run_.push_back({static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(at_)});
+  }
+
+  void detach_annotations(std::size_t next_word) {
+    const std::string_view next = ahead(next_word);
+    const std::string_view line = next.substr(0, next.find_first_of("(\n"));
+    if (last_ + 1 == run_.back().end && !trim(line).ends_with("constructor") && !is_one_of(line, {"get", "set"}))
+      for (const Span annotation : run_) {
+        text_[annotation.start] = kDetachedAnnotation;
+        if (text_[annotation.end] == ' ') text_[annotation.end] = ';';
+      }
+    run_.clear();
+  }
+
+  void on_word(std::size_t start) {
+    if (!run_.empty() && open_.size() == 1) detach_annotations(start);
+    const std::string_view word = std::string_view(text_).substr(start, at_ - start);
+    bool& in_type_header = open_.back().in_type_header;
+    if (is_one_of(word, {"class", "object"}) && text_[last_] != ':') in_type_header = true;
+    if (is_one_of(word, {"val", "var", "fun"})) in_type_header = false;
+    const bool starts_line = last_ < line_;
+    if (word == "if" && !trim(ahead(at_)).starts_with('(')) text_.replace(start, 2, ", ");  // A guard in `when`.
+    if (open_.back().bracket == '{' && (starts_line || text_[last_] == '{') && only_looks_like_keyword(word))
+      text_[start] = '_';
+    if (word == "by" && in_type_header) hide_delegate(start);
+    if (word == "field" && starts_line) hide_backing_field(start);
+    if (word == "context" && starts_line && text_[at_] == '(') hide_context(start);
+  }
+
+  /// Whether the word that starts a statement is a name, as in `private = true` or `set(0, x)`.
+  bool only_looks_like_keyword(std::string_view word) const {
+    const std::string_view rest = ahead(at_);
+    if (word == "set") return rest.starts_with('(') && contains(rest.substr(0, rest.find_first_of(")\n")), ", ");
+    return is_one_of(word, {"private", "public", "internal", "protected", "final", "open", "override", "external",
+                            "suspend", "inline"}) &&
+           trim(rest).find_first_of("=:.}") == 0;
+  }
+
+  /// In `class A : B by b { … }`, the body would be an argument of `b`.
+  void hide_delegate(std::size_t start) {
+    const std::string_view rest = ahead(start);
+    const std::size_t end = rest.find_first_of("{\n,\"");
+    if (end == kNowhere || rest[end] != '{') return;
+    const auto count = [&](char bracket) { return std::count(rest.begin(), rest.begin() + end, bracket); };
+    if (count('(') == count(')')) blank(start, end);
+  }
+
+  /// `val a: List<T>` with `field = …` on its next line.
+  void hide_backing_field(std::size_t start) {
+    const std::string_view above = std::string_view(text_).substr(previous_line_, line_ - previous_line_);
+    const std::string_view rest = ahead(start);
+    const std::size_t end = rest.find_first_of("=\n.(");
+    if (contains(above, "val ") && above.find_first_of("={,(") == kNowhere && end != kNowhere && rest[end] == '=')
+      blank(start, end);
+  }
+
+  /// `context(a: A)` before a declaration.
+  void hide_context(std::size_t start) {
+    const std::string_view rest = ahead(start);
+    const std::size_t end = rest.find_first_of(")\"=\n");
+    if (end == kNowhere || rest[end] != ')') return;
+    const std::string_view parameters = rest.substr(0, end);
+    if (contains(parameters, ": ") && std::count(parameters.begin(), parameters.end(), '(') == 1) blank(start, end + 1);
+  }
+
+  std::string& text_;
+  std::size_t at_ = 0;
+  std::size_t last_ = 0;  ///< The last byte of code so far.
+  std::size_t line_ = 0;  ///< Where the line starts.
+  std::size_t previous_line_ = 0;
+  std::vector<Open> open_{1};
+  std::size_t annotation_ = kNowhere;  ///< Where the top-level annotation being read starts.
+  std::vector<Span> run_;              ///< The annotations just before.
+};
+
+void prepare(std::string& text) {
+  // The grammar's scanner never returns from an annotation that runs to the very end.
+  if (!text.ends_with('\n')) text.push_back('\n');
+  Repairs(text).run();
 }
 
 }  // namespace
+}  // namespace pmm::kotlin
 
-void Kotlin::visit_file(Node root) {
-  const std::string package_name = dotted(root.child("package_header"_id));
-  home_ = language().package(package_name);
-  // What a script defines is its own.
-  if (!path().ends_with(".kts") || !package_name.empty()) set_home(home_);
-  for (const Node child : root) {
-    if (child.is("import"_id)) {
-      import(child, dotted(child.first()), child.token("*"_id) ? "*" : word(child.child("identifier"_id)));
-    } else if (child.text().starts_with(kDetachedAnnotation)) {
-      detached_.push_back(read_annotation(child));
-    } else if (!child.is("package_header"_id, "file_annotation"_id)) {
-      child.is("property_declaration"_id) ? declare_property(child) : static_cast<void>(visit(child));
-      detached_.clear();
-    }
-  }
-  if (root.child("function_declaration"_id, "property_declaration"_id)) declare_file_class(root, package_name);
-}
-
-/// Java reaches top-level definitions through a class that is named after the file.
-void Kotlin::declare_file_class(Node root, std::string_view package_name) {
-  const std::string_view file = name_of(path());
-  std::string text = accessor_name("", file.substr(0, file.find('.'))) + "Kt";
-  for (const Node child : root)
-    if (child.is("file_annotation"_id))
-      if (const Annotation annotation = read_annotation(child); annotation.name == "JvmName")
-        text = unquoted(annotation.arguments.first());
-  define({.kind = Kind::import, .text = text}, ExprId::unknown, package(package_name));
-}
-
-std::string_view Kotlin::word(Node identifier) {
-  return identifier.text().starts_with('`') ? unquoted(identifier) : identifier.text();
-}
-
-Node Kotlin::type_in(Node parent) {
-  for (const Node child : parent)
-    if (is_type_node(child)) return child;
-  return {};
-}
-
-ExprId Kotlin::type(Node node) {
-  switch (node.type()) {
-    case "user_type"_id: {
-      ExprId named{};
-      for (const Node part : node) {
-        if (part.is("type_arguments"_id)) named = apply(named, type_arguments(part));
-        if (!part.is("identifier"_id)) continue;
-        named = refer(named == ExprId::unknown ? name(word(part), Space::type) : member(named, word(part), Space::type),
-                      part);
-      }
-      return named;
-    }
-    case "function_type"_id: return function_type(node);
-    case "identifier"_id: return refer(name(word(node), Space::type), node);
-    case "navigation_expression"_id: return refer(member(type(node.first()), word(node.last()), Space::type), node);
-    default: return node ? type(type_in(node)) : ExprId::unknown;
-  }
-}
-
-/// The prelude has a type for each number of parameters after a receiver.
-ExprId Kotlin::function_type(Node node) {
-  constexpr std::size_t kMaxAfterReceiver = 3;
-  const Node list = node.child("function_type_parameters"_id);
-  Exprs types = type_arguments(list);
-  const ExprId result = type(list.next());
-  if (!node.token("."_id) || types.size() > kMaxAfterReceiver) return signature(result, types);
-  const ExprId generic = builtin("kotlin.pmmWithReceiver" + std::to_string(types.size()));
-  types.insert(types.begin(), {type(type_in(node)), result});
-  return apply(generic, types);
-}
-
-Exprs Kotlin::type_arguments(Node list) {
-  Exprs arguments;
-  for (const Node argument : list) arguments.push_back(type(argument));
-  return arguments;
-}
-
-Jvm::Annotation Kotlin::read_annotation(Node node) {
-  if (const Node invocation = node.child("constructor_invocation"_id)) node = invocation;
-  const Node arguments = node.child("value_arguments"_id);
-  const Node named = node.is("call_expression"_id) ? node.first() : type_in(node) ? type_in(node) : node;
-  const std::string_view text = named.text();
-  return {text.substr(text.find_last_of(".!") + 1), node, arguments};
-}
-
-Jvm::Annotations Kotlin::annotations_of(Node declaration) const {
-  Annotations annotations = declaration.parent().is("source_file"_id) ? detached_ : Annotations();
-  for (const Node modifier : declaration.child("modifiers"_id))
-    if (modifier.is("annotation"_id)) annotations.push_back(read_annotation(modifier));
-  return annotations;
-}
-
-void Kotlin::visit_annotations(const Annotations& annotations) {
-  for (const Annotation& annotation : annotations) {
-    refer(name(annotation.name, Space::type), annotation.node);
-    for (const Node argument : annotation.arguments) visit(argument.last());
-  }
-}
-
-Definition Kotlin::definition_of(Kind kind, Node declaration, Node name) const {
-  const bool is_top_level = declaration.parent().is("source_file"_id);
-  Definition definition{
-      .kind = kind,
-      .node = declaration,
-      .name = name,
-      .body = declaration.child("function_body"_id, "class_body"_id, "enum_class_body"_id, "block"_id),
-      .lead = is_top_level && !detached_.empty() ? detached_[0].node : Node(),
-      .text = word(name)};
-  if (is_marked(declaration, "private")) definition.flags = Def::file_private;
-  if (!owners_.empty() && owners_.back().in_companion && !is_marked(declaration, "override"))
-    definition.flags |= Def::is_static;
-  return definition;
-}
-
-void Kotlin::declare_generics(Node declaration) {
-  constexpr std::size_t kMaxConstraints = 32;
-  const Node constraints = declaration.child("type_constraints"_id);
-  const bool is_constrained = constraints && !constraints.nth(kMaxConstraints);
-  for (const Node one : declaration.child("type_parameters"_id)) {
-    const std::string_view text = word(one.child("identifier"_id));
-    const DefId parameter = type_parameter(text);
-    // `Any` only rules out null.
-    if (const Node bound = type_in(one); bound.text() != "Any") add_base(parameter, type(bound));
-    for (const Node constraint : is_constrained ? constraints : Node())
-      if (word(constraint.first()) == text) add_base(parameter, type(constraint));
-  }
-}
-
-void Kotlin::declare_type(Node node) {
-  const Kind kind = node.token("interface"_id) ? Kind::interface : is_marked(node, "enum") ? Kind::enum_ : Kind::class_;
-  const Definition definition = definition_of(kind, node, node["name"_id]);
-  const Annotations annotations = annotations_of(node);
-  const DefId id = define(definition);
-  {
-    const Scope header = enter_header(id);
-    visit_annotations(annotations);
-    declare_generics(node);
-  }
-  declare_members(id, node, {definition.text, route_prefixes(annotations)});
-}
-
-void Kotlin::declare_bases(DefId id, Node node, const std::vector<Local>& parameters) {
-  const Scope header = enter_header(id);
-  for (const Local& parameter : parameters) bind(parameter.name, parameter.value);
-  for (const Node specifier : node.child("delegation_specifiers"_id)) {
-    const Node detail = specifier.child("constructor_invocation"_id, "explicit_delegation"_id);
-    const Node named = type_in(detail ? detail : specifier);
-    const ExprId base = type(named);
-    add_base(id, base, node.is("class_declaration"_id, "object_declaration"_id) ? named : Node());
-    if (detail.is("constructor_invocation"_id)) call(base, named, detail.last(), Op::construct);
-    if (detail.is("explicit_delegation"_id)) visit(detail.last());
-  }
-}
-
-/// It has no symbol, so calls of it lead to the class. Returns its parameters.
-std::vector<Kotlin::Local> Kotlin::declare_primary_constructor(Node type_node) {
-  const Node list = type_node.child("primary_constructor"_id).child("class_parameters"_id);
-  if (!list) return {};
-  std::vector<Formal> formals;
-  std::vector<Local> parameters;
-  {
-    const Scope inside = enter(define({.kind = Kind::constructor, .text = kConstructor}));
-    for (const Node parameter : list) {
-      formals.push_back(formal(parameter, parameter.child("modifiers"_id), parameter.token("="_id).next()));
-      add_parameter(formals.back());
-      parameters.push_back({formals.back().name, name(formals.back().name)});
-    }
-  }
-  const bool is_data = is_marked(type_node, "data");
-  std::size_t position = 0;
-  for (const Node parameter : list) {
-    const ExprId value = parameters[position++].value;
-    if (!parameter.token("val"_id) && !parameter.token("var"_id)) continue;
-    const DefId field =
-        define_property(definition_of(Kind::field, parameter, parameter.child("identifier"_id)), parameter);
-    edit(field).type = value;
-    if (is_data) generate({.kind = Kind::method, .text = "component" + std::to_string(position)}, value);
-  }
-  if (is_data) {
-    const Scope inside = enter(define({.kind = Kind::method, .text = "copy"}, self(), ExprId::unknown));
-    for (const Formal& one : formals) add_parameter({.type = one.type, .label = one.label, .optional = true});
-  }
-  return parameters;
-}
-
-void Kotlin::declare_members(DefId id, Node node, Owner owner) {
-  {
-    const Scope inside = enter(id);
-    owner.parameters = declare_primary_constructor(node);
-  }
-  declare_bases(id, node, owner.parameters);
-  const Scope inside = enter(id);
-  std::erase_if(owner.parameters, [&](const Local& parameter) { return find(id, parameter.name).has_value(); });
-  if (owner.parameters.size() > kMaxParameters) owner.parameters.resize(kMaxParameters);
-  receivers_.push_back({owner.name, self()});
-  owners_.push_back(std::move(owner));
-  if (scope_kind() == Kind::enum_) complete_enum(id, apply(builtin("kotlin.Array"), {def(id)}));
-  if (node.is("object_declaration"_id)) define({.kind = Kind::constant, .text = "INSTANCE"}, def(id), {});
-  for (const Node member : node.child("class_body"_id, "enum_class_body"_id))
-    member.is("property_declaration"_id) ? declare_property(member) : static_cast<void>(visit(member));
-  if (const Exprs& abstract = owners_.back().abstract_methods; node.token("fun"_id) && abstract.size() == 1)
-    add_base(id, abstract[0]);
-  owners_.pop_back();
-  receivers_.pop_back();
-}
-
-ExprId Kotlin::declare_anonymous(Node node, ExprId base) {
-  const DefId id = define({.kind = Kind::class_});
-  add_base(id, base);
-  declare_members(id, node, {});
-  return instance(def(id));
-}
-
-/// Code reaches a companion's members through its class, so that is where they go.
-void Kotlin::declare_companion(Node node) {
-  if (owners_.empty()) return;
-  const DefId owner = enclosing_type();
-  define({.kind = Kind::import, .text = node["name"_id] ? word(node["name"_id]) : "Companion"}, {}, def(owner));
-  declare_members(owner, node, {.name = owners_.back().name, .in_companion = true});
-}
-
-void Kotlin::declare_enum_entry(Node node) {
-  const ExprId owner = def(enclosing_type());
-  Definition definition = definition_of(Kind::constant, node, node.child("identifier"_id));
-  definition.flags |= Def::is_static;
-  const Scope inside = enter(define(definition, owner, {}));
-  visit_annotations(annotations_of(node));
-  if (const Node arguments = node.child("value_arguments"_id)) call(owner, definition.name, arguments, Op::construct);
-  if (definition.body) declare_anonymous(node, owner);
-}
-
-void Kotlin::declare_alias(Node node) {
-  const DefId id = define(definition_of(Kind::alias, node, node["type"_id]));
-  const Scope header = enter_header(id);
-  declare_generics(node);
-  const ExprId meant = type(type_in(node));
-  edit(id).type = meant;
-}
-
-/// Also declares the type parameters, and returns what `this` is inside.
-ExprId Kotlin::declare_receiver(DefId id, Node declaration, Node name) {
-  const Scope header = enter_header(id);
-  declare_generics(declaration);
-  const Node written = type_in(declaration);
-  if (!written || written.span().start > name.span().start) return ExprId::unknown;
-  const ExprId receiver = instance(type(written));
-  edit(id).flags |= Def::has_receiver;
-  add_base(id, receiver);
-  return receiver;
-}
-
-void Kotlin::declare_function(Node node) {
-  const bool is_constructor = node.is("secondary_constructor"_id);
-  const Kind kind = is_constructor                            ? Kind::constructor
-                    : is_type(scope_kind()) && !in_function() ? Kind::method
-                                                              : Kind::function;
-  const Node parameters = node.child("function_value_parameters"_id);
-  const Annotations annotations = annotations_of(node);
-  Definition definition = definition_of(kind, node, is_constructor ? parameters : node["name"_id]);
-  if (is_constructor) definition.text = owners_.empty() ? "constructor" : owners_.back().name;
-  if (!definition.body && !is_constructor) definition.flags |= Def::declaration;
-  definition.marks |= test_marks(annotations);
-  if (definition.text == "main" && (scope() == DefId::file || has(annotations, {"JvmStatic"})))
-    definition.marks |= Symbol::entry;
-  const DefId id = define(definition);
-  const ExprId receiver = declare_receiver(id, node, definition.name);
-
-  const Scope inside = enter(id);
-  if (receiver != ExprId::unknown) receivers_.push_back({definition.text, receiver});
-  visit_annotations(annotations);
-  const Exprs types = declare_parameters(parameters);
-  const ExprId result = is_type_node(parameters.next()) ? type(parameters.next()) : ExprId::unknown;
-  edit(id).type = result;
-  if (kind == Kind::method && !owners_.empty()) {
-    Owner& owner = owners_.back();
-    if (!definition.body) owner.abstract_methods.push_back(signature(result, types));
-    if (!annotations.empty())
-      add_routes(owner.route_prefixes, annotations, std::string(owner.name).append(".").append(definition.text));
-  }
-  if (const Node delegation = node.child("constructor_delegation_call"_id))
-    call(delegation.token("this"_id) ? def(enclosing_type()) : member(super(), kConstructor, Space::callable),
-         delegation, delegation.first());
-  visit_body(definition.body, result);
-  if (receiver != ExprId::unknown) receivers_.pop_back();
-}
-
-Exprs Kotlin::declare_parameters(Node list) {
-  Exprs types;
-  Node modifiers;
-  for (const Node part : list) {
-    if (part.is("parameter_modifiers"_id)) modifiers = part;
-    if (!part.is("parameter"_id)) continue;
-    const Node after = part.next();
-    const Formal one =
-        formal(part, std::exchange(modifiers, {}), after.is("parameter"_id, "parameter_modifiers"_id) ? Node() : after);
-    add_parameter(one);
-    types.push_back(one.type);
-  }
-  return types;
-}
-
-Formal Kotlin::formal(Node parameter, Node modifiers, Node default_value) {
-  const std::string_view text = word(parameter.child("identifier"_id));
-  Formal one{
-      .name = text, .type = type(type_in(parameter)), .label = text, .optional = static_cast<bool>(default_value)};
-  for (const Node modifier : modifiers)
-    if (modifier.is("annotation"_id)) visit(modifier);
-  one.variadic = has_modifier(modifiers, "vararg");
-  if (one.variadic) one.value = instance(apply(builtin("kotlin.Array"), {one.type}));
-  if (default_value) visit_expecting(default_value, instance(one.type));
-  return one;
-}
-
-void Kotlin::visit_body(Node body, ExprId result) {
-  const ExprId outer = std::exchange(result_, instance(result));
-  const Node code = body.is("function_body"_id) ? body.first() : body;
-  const ExprId value = visit_expecting(code, result_);
-  if (!code.is("block"_id)) returns(value);
-  result_ = outer;
-}
-
-/// Java finds it under the names of its accessors.
-DefId Kotlin::define_property(const Definition& definition, Node node) {
-  const DefId id = define(definition);
-  if ((definition.flags & Def::file_private) != 0 || definition.kind == Kind::constant) return id;
-  const Key container = scope() == DefId::file ? home_ : edit(scope()).key;
-  alias(id, combine(container, hash_of(accessor_name("get", definition.text))));
-  if (node.token("var"_id)) alias(id, combine(container, hash_of(accessor_name("set", definition.text))));
-  return id;
-}
-
-void Kotlin::declare_property(Node node) {
-  const Node variable = node.child("variable_declaration"_id);
-  if (!variable) return static_cast<void>(visit(node));
-  const Kind kind = is_marked(node, "const") ? Kind::constant : scope() == DefId::file ? Kind::variable : Kind::field;
-  Definition definition = definition_of(kind, node, variable.child("identifier"_id));
-  const Node getter = node.child("getter"_id).child("function_body"_id);
-  const Node setter = node.child("setter"_id);
-  definition.body = getter ? node.child("getter"_id) : node.child("property_delegate"_id);
-  if (getter || setter.child("function_body"_id) || type_in(node)) definition.flags |= Def::computed;
-  const DefId id = define_property(definition, node);
-  const ExprId receiver = type_in(node) ? declare_receiver(id, node, variable) : ExprId::unknown;
-
-  const Scope inside = enter(id);
-  if (receiver != ExprId::unknown) receivers_.push_back({definition.text, receiver});
-  visit_annotations(annotations_of(node));
-  const ExprId declared = type(type_in(variable));
-  edit(id).type = declared;
-  {
-    const Scope initializer = enter_lambda(ExprId::unknown);
-    bind_constructor_parameters();
-    const ExprId value = visit_initializer(node, declared);
-    if (declared == ExprId::unknown) edit(id).value = value;
-  }
-  if (getter || setter) bind("field", def(id));
-  visit_body(getter, declared);
-  if (const Node parameter = setter.child("identifier"_id)) bind(word(parameter), declared, edit(id).value);
-  visit(setter.child("function_body"_id).first());
-  if (receiver != ExprId::unknown) receivers_.pop_back();
-}
-
-void Kotlin::bind_constructor_parameters() {
-  if (owners_.empty()) return;
-  for (const Local& parameter : owners_.back().parameters) bind(parameter.name, parameter.value);
-}
-
-void add_kotlin(Languages& languages) {
+void pmm::add_kotlin(Languages& languages) {
   languages.push_back(jvm_language({.name = "kotlin",
                                     .files = {".kt", ".kts"},
                                     .grammar = tree_sitter_kotlin,
-                                    .extract = Extractor::run<Kotlin>,
-                                    .prepare = prepare_kotlin,
-                                    .implicit_packages = {"kotlin"},
-                                    .implicit_receivers = true,
-                                    .call_method = "invoke",
-                                    .trailing_lambdas = true}));
+                                    .extract = Extractor::run<kotlin::Adapter>,
+                                    .prepare = kotlin::prepare,
+                                    .names = {.implicit_packages = {"kotlin"}, .implicit_receivers = true},
+                                    .calls = {.call_method = "invoke", .trailing_lambdas = true}}));
 }
-
-}  // namespace pmm

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/extractor.hpp"
-#include "engine/written_type.hpp"
+#include "grammars/common/gradual.hpp"
 #include "grammars/languages.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_php();
@@ -38,9 +38,9 @@ std::string_view documented(Node node, std::string_view tag, std::string_view va
   return {};
 }
 
-class Php final : public Extractor {
+class Php final : public Gradual {
  public:
-  using Extractor::Extractor;
+  using Gradual::Gradual;
 
  private:
   Argument argument(Node node) override {
@@ -185,26 +185,16 @@ class Php final : public Extractor {
                                                                         : visit(node);
   }
 
-  ExprId type(Node node) {
+  ExprId type(Node node) override {
     if (node.is("name"_id, "qualified_name"_id)) return scope_of(node);
     if (node.is("primitive_type"_id)) return class_named(node.text());
-    Exprs choices;
-    for (const Node part : node) choices.push_back(type(part));
-    return either(choices);
+    return either(types(node));
   }
 
-  ExprId written(const WrittenChoices& choices) {
-    Exprs meant;
-    for (const WrittenType& choice : choices) {
-      Exprs arguments;
-      for (const WrittenChoices& argument : choice.arguments) arguments.push_back(written(argument));
-      ExprId base = apply(class_named(choice.path.empty() ? "" : choice.path[0]), arguments);
-      for (int level = 0; level < choice.array_levels; ++level) base = apply(class_named("array"), {base});
-      meant.push_back(base);
-    }
-    return either(meant);
+  ExprId written_type(std::span<const std::string_view> path, const Exprs& arguments) override {
+    return path.empty() ? ExprId::unknown : apply(class_named(path[0]), arguments);
   }
-  ExprId written(std::string_view text) { return written(parse_written_type(text)); }
+  ExprId array_of(ExprId element) override { return apply(class_named("array"), {element}); }
 
   /// A doc comment can say what a collection holds, which a declaration cannot.
   ExprId best_type(Node declared, std::string_view documentation) {
@@ -223,8 +213,8 @@ class Php final : public Extractor {
             .node = node,
             .name = named,
             .body = node["body"_id],
-            .flags = node.child("static_modifier"_id) ? unsigned{Def::is_static} : 0U,
-            .marks = node.child("visibility_modifier"_id).text() == "private" ? unsigned{Symbol::hidden} : 0U,
+            .flags = flag_if(node.child("static_modifier"_id), Def::is_static),
+            .marks = flag_if(node.child("visibility_modifier"_id).text() == "private", Symbol::hidden),
             .container = is_global && named ? language().package(namespace_) : 0};
   }
 
@@ -256,8 +246,7 @@ class Php final : public Extractor {
     const Scope inside = enter(id);
     visit(node["attributes"_id]);
     declare_parameters(node);
-    const ExprId result = best_type(node["return_type"_id], documented(node, "@return "));
-    edit(id).type = result;
+    set_type(id, best_type(node["return_type"_id], documented(node, "@return ")));
     visit_children(node["body"_id]);
   }
 
@@ -269,7 +258,7 @@ class Php final : public Extractor {
       visit(item["default_value"_id]);
       add_parameter({.name = named.text(),
                      .type = declared,
-                     .value = is_variadic ? instance(apply(class_named("array"), {declared})) : ExprId::unknown,
+                     .value = is_variadic ? instance(array_of(declared)) : ExprId::unknown,
                      .label = named.first().text(),
                      .optional = true,
                      .variadic = is_variadic});
@@ -287,8 +276,7 @@ class Php final : public Extractor {
       const DefId id = define(member_or_global(is_property ? Kind::field : Kind::constant, node,
                                                is_property ? item.first().first() : item.first()));
       const Scope inside = enter(id);
-      const ExprId declared = best_type(node["type"_id], documented(node, "@var "));
-      edit(id).type = declared;
+      set_type(id, best_type(node["type"_id], documented(node, "@var ")));
       visit(item.nth(1));
     }
   }
@@ -332,45 +320,30 @@ class Php final : public Extractor {
   }
 
   ExprId visit_binary(Node node) {
-    const Node operation = node["operator"_id];
-    const ExprId left = visit(node["left"_id]);
-    if (operation.is("instanceof"_id)) {
-      scope_of(node["right"_id]);
-      return ExprId::unknown;
-    }
-    const Scope inside = block();
-    if (operation.is("&&"_id, "||"_id)) narrow(node["left"_id], operation.is("&&"_id));
-    const ExprId right = visit(node["right"_id]);
-    return operation.is("??"_id) ? either({left, right}) : ExprId::unknown;
+    if (is_logical(node)) return visit_logical(node);
+    visit(node["left"_id]);
+    node["operator"_id].is("instanceof"_id) ? scope_of(node["right"_id]) : visit(node["right"_id]);
+    return ExprId::unknown;
   }
 
   ExprId visit_branches(Node node) {
     const Node condition = node["condition"_id];
     Exprs values{visit(condition)};
+    // Only `a ?: b` has the value of its condition.
     if (node["body"_id]) values.clear();
-    for (const Node branch : node) {
-      if (branch == condition) continue;
-      const Scope inside = block();
-      narrow(condition, branch.field() == "body"_id);
-      values.push_back(visit(branch));
-    }
-    const Node last = node["body"_id].last();
-    if (last.is("return_statement"_id, "continue_statement"_id) || last.first().is("throw_expression"_id))
-      narrow(condition, false);
+    for (const Node branch : node)
+      if (branch != condition) values.push_back(visit_branch(condition, branch.field() == "body"_id, branch));
+    leave_if(condition, node["body"_id]);
     return either(values);
   }
 
-  void narrow(Node condition, bool outcome, int depth = 0) {
-    const Node operation = condition["operator"_id];
-    if (depth > 8) return;
-    if (condition.is("parenthesized_expression"_id) || operation.is("!"_id))
-      return narrow(condition.first(), outcome != operation.is("!"_id), depth + 1);
-    if (operation.is(outcome ? "&&"_id : "||"_id))
-      for (const Node side : condition) narrow(side, outcome, depth + 1);
+  TypeTest type_test(Node condition) override {
     const Node subject = condition["left"_id];
-    if (outcome && operation.is("instanceof"_id) && subject.is("variable_name"_id) &&
-        !condition["right"_id].is("variable_name"_id))
-      assume(subject.text(), Extractor::narrow(visit(subject), class_named(condition["right"_id].text())));
+    const Node tested = condition["right"_id];
+    if (!condition["operator"_id].is("instanceof"_id) || !subject.is("variable_name"_id) ||
+        tested.is("variable_name"_id))
+      return {};
+    return {subject.text(), visit(subject), class_named(tested.text())};
   }
 
   std::string namespace_;  ///< Dotted, like the values of `uses_`.
@@ -386,8 +359,8 @@ void add_php(Languages& languages) {
                        .grammar = tree_sitter_php,
                        .extract = Extractor::run<Php>,
                        .locate = locate,
-                       .methods_apart = true,
-                       .call_method = "__invoke"});
+                       .members = {.methods_apart = true},
+                       .calls = {.call_method = "__invoke"}});
 }
 
 }  // namespace pmm

@@ -4,35 +4,39 @@
 #include <map>
 #include <set>
 
-#include "engine/extractor.hpp"
-#include "engine/written_type.hpp"
+#include "grammars/common/gradual.hpp"
 
 namespace pmm::python {
 
 /// The method that stands for unpacking a named tuple.
 constexpr std::string_view kParts = "pmm_parts";
 
-class Adapter final : public Extractor {
+/// Each `__init__.py`, and each module directly in a `src` or `lib` folder, publishes itself under its name.
+inline Key importable_key(std::string_view name) { return combine(hash_of("python module"), hash_of(name)); }
+
+class Adapter final : public Gradual {
  public:
-  using Extractor::Extractor;
+  using Gradual::Gradual;
 
  private:
-  // python.cpp: statements.
+  // declarations.cpp
   void visit_file(Node root) override;
   void import_modules(Node statement);
   void import_names(Node statement);
   void bring(std::string_view text, ExprId target);
   DefId redefine(const Definition& definition);
   void declare_class(Node node, Node decorated);
+  void declare_bases(DefId id, Node node);
   void declare_function(Node node, Node decorated);
   void declare_parameters(Node list, ExprId receiver);
   void declare_generics(Node list);
   void visit_body(Node block);
   ExprId visit_assignment(Node node);
   void assign(Node target, ExprId type, ExprId value, Node statement = {});
+  /// For a target whose old value cannot remain in the code that follows.
+  void assign_anew(Node target, ExprId value);
   void visit_if(Node node);
-  /// Gives locals the types that they have if the condition is `outcome`.
-  void narrow(Node condition, bool outcome);
+  TypeTest type_test(Node condition) override;
   void visit_match_pattern(Node pattern, ExprId subject);
 
   // expressions.cpp
@@ -43,11 +47,11 @@ class Adapter final : public Extractor {
   ExprId attribute(Node node, Space space);
   ExprId visit_call(Node node);
   ExprId comprehension(Node node, std::string_view collection);
-  ExprId annotation(Node node);
-  ExprId written(const WrittenChoices& choices);
+  ExprId type(Node node) override;
+  ExprId written_type(std::span<const std::string_view> path, const Exprs& arguments) override;
+  ExprId array_of(ExprId element) override { return builtin("list", {element}); }
   ExprId generic(std::string_view written, ExprId base, Exprs arguments);
-  ExprId element_of(ExprId iterable) { return protocol(protocol(iterable, "__iter__"), "__next__"); }
-  ExprId collection(std::string_view type, const Exprs& arguments) { return instance(apply(builtin(type), arguments)); }
+  ExprId next_of(ExprId iterable) { return protocol(protocol(iterable, "__iter__"), "__next__"); }
 
   // routes.cpp
   void note_decorator_route(Node decorator, Node handler);
@@ -58,8 +62,7 @@ class Adapter final : public Extractor {
   std::set<std::string_view> globals_;                          ///< Declared `global` in some function.
   std::map<std::pair<DefId, std::string_view>, DefId> latest_;  ///< By scope and name.
   std::string_view self_name_;
-  /// How many branches and loops of the current function are around the current statement.
-  int branch_depth_ = 0;
+  bool in_branch_ = false;  ///< The current statement may not run, although its function does.
   std::map<std::string_view, std::string> route_prefixes_;
 };
 

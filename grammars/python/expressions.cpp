@@ -1,6 +1,9 @@
+// Statements, expressions and annotations.
 #include <utility>
 
+#include "grammars/common/conventions.hpp"
 #include "grammars/python/adapter.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
 namespace pmm::python {
@@ -56,8 +59,7 @@ ExprId Adapter::visit(Node node) {
           define({.kind = Kind::alias, .node = node, .name = left.is("generic_type"_id) ? left.first() : left});
       const Scope inside = enter(id);
       declare_generics(left.child("type_parameter"_id));
-      const ExprId meant = annotation(node["right"_id]);
-      edit(id).type = meant;
+      set_type(id, type(node["right"_id]));
       break;
     }
     case "global_statement"_id:
@@ -72,33 +74,26 @@ ExprId Adapter::visit(Node node) {
     case "if_statement"_id: visit_if(node); break;
     case "assert_statement"_id:
       visit_children(node);
-      narrow(node.first(), true);
+      assume_outcome(node.first(), true);
       break;
     case "for_statement"_id:
     case "for_in_clause"_id: {
-      const ExprId element = element_of(visit(node["right"_id]));
-      const int outer_depth = std::exchange(branch_depth_, 0);
-      assign(node["left"_id], {}, element);
-      branch_depth_ = outer_depth + 1;
+      assign_anew(node["left"_id], next_of(visit(node["right"_id])));
+      const Scoped looping(in_branch_, true);
       visit(node["body"_id]);
       visit(node["alternative"_id]);
-      --branch_depth_;
       break;
     }
     case "while_statement"_id:
-    case "except_clause"_id:
-      ++branch_depth_;
+    case "except_clause"_id: {
+      const Scoped branching(in_branch_, true);
       visit_children(node);
-      --branch_depth_;
       break;
+    }
     case "as_pattern"_id: {
       const ExprId value = visit(node.first());
-      const int outer_depth = std::exchange(branch_depth_, 0);
-      const bool is_async = static_cast<bool>(node.parent().parent().parent().token("async"_id));
-      assign(node["alias"_id], {},
-             node.parent().is("except_clause"_id) ? instance(value)
-                                                  : unwrap(value, is_async ? "__aenter__" : "__enter__"));
-      branch_depth_ = outer_depth;
+      const std::string_view method = node.parent().parent().parent().token("async"_id) ? "__aenter__" : "__enter__";
+      assign_anew(node["alias"_id], node.parent().is("except_clause"_id) ? instance(value) : unwrap(value, method));
       break;
     }
     case "case_clause"_id: {
@@ -109,7 +104,7 @@ ExprId Adapter::visit(Node node) {
     }
     case "return_statement"_id: returns(visit_children(node)); break;
     case "yield"_id:
-      if (const ExprId value = visit_children(node); !node.token("from"_id)) returns(collection("Generator", {value}));
+      if (const ExprId value = visit_children(node); !node.token("from"_id)) returns(literal("Generator", {value}));
       break;
     default: return visit_expression(node);
   }
@@ -133,20 +128,11 @@ ExprId Adapter::visit_expression(Node node) {
     case "await"_id: return unwrap(visit(node.first()), "__await__");
     case "parenthesized_expression"_id: return visit_children(node);
     case "conditional_expression"_id: {
-      visit(node.nth(1));
-      const ExprId otherwise = visit(node.nth(2));
-      const Scope inside = block();
-      narrow(node.nth(1), true);
-      return either({visit(node.first()), otherwise});
+      const Node condition = node.nth(1);
+      visit(condition);
+      return either({visit_branch(condition, true, node.first()), visit_branch(condition, false, node.nth(2))});
     }
-    case "boolean_operator"_id: {
-      const ExprId left = visit(node["left"_id]);
-      const bool is_and = node["operator"_id].is("and"_id);
-      const Scope inside = block();
-      narrow(node["left"_id], is_and);
-      const ExprId right = visit(node["right"_id]);
-      return is_and ? right : either({left, right});
-    }
+    case "boolean_operator"_id: return visit_logical(node);
     case "binary_operator"_id: {
       const ExprId left = visit(node["left"_id]);
       const ExprId right = visit(node["right"_id]);
@@ -159,20 +145,13 @@ ExprId Adapter::visit_expression(Node node) {
       return lambda();
     }
     case "tuple"_id:
-    case "expression_list"_id:
-    case "list"_id:
-    case "set"_id: {
-      constexpr std::size_t kMaxParts = 12;
-      Exprs items;
-      for (const Node item : node)
-        if (const ExprId value = visit(item); items.size() < kMaxParts) items.push_back(value);
-      return node.is("list"_id, "set"_id) ? collection(node.is("set"_id) ? "set" : "list", {either(items)})
-                                          : tuple(items);
-    }
+    case "expression_list"_id: return tuple(visit_each(node));
+    case "list"_id: return literal("list", {either(visit_each(node))});
+    case "set"_id: return literal("set", {either(visit_each(node))});
     case "dictionary"_id: {
       Exprs values;
       for (const Node pair : node) values.push_back(visit_children(pair));
-      return collection("dict", {ExprId::unknown, either(values)});
+      return literal("dict", {ExprId::unknown, either(values)});
     }
     case "list_comprehension"_id: return comprehension(node, "list");
     case "set_comprehension"_id: return comprehension(node, "set");
@@ -204,7 +183,8 @@ ExprId Adapter::identifier(Node node, Space space) {
 }
 
 ExprId Adapter::attribute(Node node, Space space) {
-  if (!imported_modules_.empty() && node.text().size() < 200 && imported_modules_.contains(node.text()))
+  constexpr std::size_t kMaxModuleBytes = 200;
+  if (!imported_modules_.empty() && node.text().size() < kMaxModuleBytes && imported_modules_.contains(node.text()))
     return module(node.text());
   const ExprId value = member(visit(node["object"_id]), node["attribute"_id].text(), space);
   return space == Space::value ? refer(value, node["attribute"_id]) : value;
@@ -217,7 +197,7 @@ ExprId Adapter::visit_call(Node node) {
   if (function.text() == "super") return super();
   if (named.text() == "cast" && arguments.count() == 2) {
     visit(arguments.last());
-    return instance(annotation(arguments.first()));
+    return instance(type(arguments.first()));
   }
   if (function.text() == "type" && arguments.count() == 1) return type_of(visit(arguments.first()));
   if (named.text() == "__class__") return instance(type_of(visit(function["object"_id])));
@@ -225,8 +205,8 @@ ExprId Adapter::visit_call(Node node) {
 
   const ExprId callee = function.is("identifier"_id)  ? identifier(function, Space::callable)
                         : function.is("attribute"_id) ? attribute(function, Space::callable)
-                        : function.is("subscript"_id) && last_name(function["value"_id]).text() < "a"
-                            ? annotation(function)
+                        : function.is("subscript"_id) && is_capitalised(last_name(function["value"_id]).text())
+                            ? type(function)
                             : visit(function);
   if (arguments.is("generator_expression"_id)) return call_with(callee, named, {visit(arguments)});
   return call(callee, named, arguments);
@@ -236,11 +216,11 @@ ExprId Adapter::comprehension(Node node, std::string_view collection) {
   const Scope inside = enter_lambda({});
   for (const Node clause : node) {
     if (clause.field() != "body"_id) visit(clause);
-    if (clause.is("if_clause"_id)) narrow(clause.first(), true);
+    if (clause.is("if_clause"_id)) assume_outcome(clause.first(), true);
   }
   const Node body = node["body"_id];
-  if (!body.is("pair"_id)) return this->collection(collection, {visit(body)});
-  return this->collection(collection, {visit(body["key"_id]), visit(body["value"_id])});
+  if (!body.is("pair"_id)) return literal(collection, {visit(body)});
+  return literal(collection, {visit(body["key"_id]), visit(body["value"_id])});
 }
 
 ExprId Adapter::generic(std::string_view written, ExprId base, Exprs arguments) {
@@ -256,20 +236,19 @@ ExprId Adapter::generic(std::string_view written, ExprId base, Exprs arguments) 
   if (plain == "Literal") return builtin("str");
   if (plain == "type") return type_of(arguments[0]);
   if (plain == "Callable") return signature(arguments.back(), {arguments.begin(), arguments.end() - 1});
-  if (plain == "tuple")
-    return arguments.back() == spread() ? apply(builtin("Sequence"), {arguments[0]}) : tuple(arguments);
+  if (plain == "tuple") return arguments.back() == spread() ? builtin("Sequence", {arguments[0]}) : tuple(arguments);
   return apply(plain != written ? builtin(plain) : base, arguments);
 }
 
-ExprId Adapter::annotation(Node node) {
+ExprId Adapter::type(Node node) {
   switch (node.type()) {
     case "type"_id:
-    case "parenthesized_expression"_id: return annotation(node.first());
+    case "parenthesized_expression"_id: return type(node.first());
     case "ellipsis"_id: return spread();
-    case "string"_id: return written(parse_written_type(unquoted(node)));
+    case "string"_id: return written(unquoted(node));
     case "union_type"_id:
-    case "binary_operator"_id: return either({annotation(node.first()), annotation(node.last())});
-    case "member_type"_id: return refer(member(annotation(node.first()), node.last().text()), node);
+    case "binary_operator"_id: return either({type(node.first()), type(node.last())});
+    case "member_type"_id: return refer(member(type(node.first()), node.last().text()), node);
     case "identifier"_id:
     case "attribute"_id: return generic(last_name(node).text(), visit(node), {});
     case "generic_type"_id:
@@ -280,8 +259,8 @@ ExprId Adapter::annotation(Node node) {
       for (const Node item : node.is("subscript"_id) ? node : node.last()) {
         const Node inner = item.is("type"_id) ? item.first() : item;
         if (item == head) continue;
-        if (!inner.is("list"_id)) arguments.push_back(is_literal ? visit(inner) : annotation(inner));
-        for (const Node parameter : inner.is("list"_id) ? inner : Node()) arguments.push_back(annotation(parameter));
+        if (!inner.is("list"_id)) arguments.push_back(is_literal ? visit(inner) : type(inner));
+        for (const Node parameter : inner.is("list"_id) ? inner : Node()) arguments.push_back(type(parameter));
       }
       return generic(last_name(head).text(), visit(head), arguments);
     }
@@ -289,17 +268,11 @@ ExprId Adapter::annotation(Node node) {
   }
 }
 
-ExprId Adapter::written(const WrittenChoices& choices) {
-  Exprs meant;
-  for (const WrittenType& choice : choices) {
-    ExprId base{};
-    for (const std::string_view part : choice.path)
-      base = base == ExprId::unknown ? nonlocal(part) : member(base, part);
-    Exprs arguments;
-    for (const WrittenChoices& argument : choice.arguments) arguments.push_back(written(argument));
-    meant.push_back(choice.path.empty() ? spread() : generic(choice.path.back(), base, arguments));
-  }
-  return either(meant);
+ExprId Adapter::written_type(std::span<const std::string_view> path, const Exprs& arguments) {
+  if (path.empty()) return spread();  // `...`
+  ExprId base = nonlocal(path[0]);
+  for (const std::string_view part : path.subspan(1)) base = member(base, part);
+  return generic(path.back(), base, arguments);
 }
 
 }  // namespace pmm::python

@@ -1,4 +1,5 @@
 // HTTP routes: FastAPI's and Flask's decorators, and Django's URL lists.
+#include "grammars/common/conventions.hpp"
 #include "grammars/python/adapter.hpp"
 #include "support/text.hpp"
 
@@ -25,18 +26,21 @@ void Adapter::note_decorator_route(Node decorator, Node handler) {
   const Node arguments = decorator.first()["arguments"_id];
   const Node route = arguments.first().is("string"_id) ? arguments.first() : keyword(arguments, "path");
   if (!function.is("attribute"_id) || !route.is("string"_id)) return;
+  const std::string& prefix = route_prefixes_[function["object"_id].text()];
   // `mock.patch("a.b")` looks the same, but names no path.
-  const std::string path = route_prefixes_[function["object"_id].text()] + std::string(unquoted(route));
-  if (!path.starts_with('/')) return;
+  if (prefix.empty() && !unquoted(route).starts_with('/')) return;
+  const auto add = [&](std::string_view method) {
+    if (!method.empty()) add_route(method, join_route(prefix, unquoted(route)), handler.text(), decorator);
+  };
 
   const std::string_view verb = last_name(function).text();
-  if (is_one_of(verb, {"get", "post", "put", "patch", "delete", "head", "options", "websocket"}))
-    add_route(verb, path, handler.text(), decorator);
-  if (!is_one_of(verb, {"route", "api_route"})) return;
+  if (!is_one_of(verb, {"route", "api_route"})) return add(verb == "websocket" ? "WEBSOCKET" : http_method(verb));
   const Node methods = keyword(arguments, "methods");
-  if (!methods.first().is("string"_id)) add_route(methods ? "ANY" : "GET", path, handler.text(), decorator);
-  for (const Node method : methods)
-    if (method.is("string"_id)) add_route(unquoted(method), path, handler.text(), decorator);
+  if (!methods.first().is("string"_id)) add(methods ? "ANY" : "GET");
+  for (const Node method : methods) {
+    const std::string_view known = http_method(unquoted(method));
+    if (method.is("string"_id)) add(known.empty() ? unquoted(method) : known);
+  }
 }
 
 void Adapter::note_call_route(Node call) {
@@ -51,7 +55,7 @@ void Adapter::note_call_route(Node call) {
   std::string_view path = unquoted(route);
   path.remove_prefix(path.starts_with('^') ? 1 : 0);
   path.remove_suffix(path.ends_with('$') ? 1 : 0);
-  add_route("ANY", "/" + std::string(path), handler.text(), call);
+  add_route("ANY", join_route("", path), handler.text(), call);
 }
 
 }  // namespace pmm::python

@@ -2,7 +2,10 @@
 #include <utility>
 
 #include "engine/extractor.hpp"
+#include "grammars/common/conventions.hpp"
 #include "grammars/languages.hpp"
+#include "support/paths.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_ruby();
@@ -16,8 +19,9 @@ Key library_key(std::string_view required) { return combine(hash_of("ruby librar
 Location locate(Surroundings& project, std::string_view importer, std::string_view specifier) {
   const std::string file = std::string(specifier) + (specifier.ends_with(".rb") ? "" : ".rb");
   if (specifier.starts_with("./")) return {join_path(folder_of(importer), file).value_or("")};
-  const std::vector<Surroundings::Published> found = project.published(library_key(file));
-  return {found.empty() ? "" : std::string(found[0].path)};
+  NearestFile nearest(importer);
+  for (const Surroundings::Published& library : project.published(library_key(file))) nearest.offer(library.path);
+  return nearest.location();
 }
 
 /// `a` for `:a` and for `"a"`.
@@ -51,9 +55,8 @@ class Ruby final : public Extractor {
       case "class"_id:
       case "module"_id: declare_type(node); break;
       case "singleton_class"_id: {
-        const bool was_static = std::exchange(is_static_, true);
+        const Scoped own_static(is_static_, true);
         visit_children(node["body"_id]);
-        is_static_ = was_static;
         break;
       }
       case "method"_id:
@@ -127,9 +130,9 @@ class Ruby final : public Extractor {
   // Definitions.
 
   /// The key of `A::B` in `class A::B::C`. Which `A` is meant can be told only if it is around this place.
-  Key container_of(Node scope_name) {
+  Key key_of(Node scope_name) {
     if (scope_name.is("scope_resolution"_id))
-      return combine(scope_name["scope"_id] ? container_of(scope_name["scope"_id]) : language().package(""),
+      return combine(scope_name["scope"_id] ? key_of(scope_name["scope"_id]) : language().package(""),
                      hash_of(scope_name["name"_id].text()));
     for (auto outer = nesting_.rbegin(); outer != nesting_.rend(); ++outer)
       if (outer->first == scope_name.text()) return outer->second;
@@ -146,23 +149,20 @@ class Ruby final : public Extractor {
                           .flags = Def::open};
     if (written.is("scope_resolution"_id)) {
       definition.name = written["name"_id];
-      definition.container = written["scope"_id] ? container_of(written["scope"_id]) : language().package("");
+      definition.container = written["scope"_id] ? key_of(written["scope"_id]) : language().package("");
     }
     const DefId id = define(definition);
-    nesting_.emplace_back(definition.name.text(), edit(id).key);
+    nesting_.emplace_back(definition.name.text(), defined(id).key);
     const Scope inside = enter(id);
-    const ExprId outer_self = std::exchange(self_, type_of(self()));
-    const bool was_static = std::exchange(is_static_, false);
-    const bool was_private = std::exchange(is_private_, false);
+    const Scoped own_self(self_, type_of(self()));
+    const Scoped own_static(is_static_, false);
+    const Scoped own_private(is_private_, false);
     visit_children(node["body"_id]);
     {
       // It comes last, because what the body includes is searched first.
       const Scope header = enter_header(id);
       add_base(id, visit(superclass.first()), superclass);
     }
-    self_ = outer_self;
-    is_static_ = was_static;
-    is_private_ = was_private;
     nesting_.pop_back();
   }
 
@@ -173,8 +173,8 @@ class Ruby final : public Extractor {
                           .node = node,
                           .name = node["name"_id],
                           .body = node["body"_id],
-                          .flags = is_static ? unsigned{Def::is_static} : 0U,
-                          .marks = is_private_ ? unsigned{Symbol::hidden} : 0U,
+                          .flags = flag_if(is_static, Def::is_static),
+                          .marks = flag_if(is_private_, Symbol::hidden),
                           .within = enclosing_type()};
     if (text.starts_with("test_") && contains(path(), "test")) definition.marks |= Symbol::test;
     if (enclosing_type() == DefId::file) {
@@ -184,15 +184,10 @@ class Ruby final : public Extractor {
       definition.within = object_class();
     }
     const Scope inside = enter(define(definition));
-    const ExprId outer_self = std::exchange(self_, enclosing_type() == DefId::file ? self_
-                                                   : is_static                     ? type_of(self())
-                                                                                   : self());
-    const std::string_view outer_method =
-        std::exchange(method_, definition.kind == Kind::constructor ? kConstructor : text);
+    const Scoped own_self(self_, enclosing_type() == DefId::file ? self_ : is_static ? type_of(self()) : self());
+    const Scoped own_method(method_, definition.kind == Kind::constructor ? kConstructor : text);
     declare_parameters(node["parameters"_id], {});
     returns(visit(node["body"_id]));
-    self_ = outer_self;
-    method_ = outer_method;
   }
 
   DefId object_class() {
@@ -221,13 +216,13 @@ class Ruby final : public Extractor {
   /// What a class body says through calls. False if the call is an ordinary one.
   bool declare_by_call(Node node, std::string_view text) {
     const Node arguments = node["arguments"_id];
-    const bool is_accessor = text.starts_with("attr_") || text.starts_with("mattr_") || text.starts_with("cattr_");
+    const bool is_accessor = starts_with_any(text, {"attr_", "mattr_", "cattr_"});
     if (is_one_of(text, {"include", "prepend", "extend"})) {
       const DefId type = enclosing_type();
       for (const Node mixin : arguments) {
         if (mixin.is("self"_id)) continue;
         // A module nested in this one is found by key, since looking among the members would need the bases.
-        const ExprId nested = member(package(edit(type).key), mixin.text());
+        const ExprId nested = member(package(defined(type).key), mixin.text());
         const Scope header = enter_header(type);
         add_base(type, fallback(nested, visit(mixin)), mixin);
       }
@@ -244,7 +239,7 @@ class Ruby final : public Extractor {
                                     .node = node,
                                     .name = named,
                                     .text = method,
-                                    .flags = is_static_ || text == "scope" ? unsigned{Def::is_static} : 0U};
+                                    .flags = flag_if(is_static_ || text == "scope", Def::is_static)};
         if (!text.ends_with("writer"))
           define(definition, {}, is_accessor ? member(self(), "@" + method) : ExprId::unknown);
         if (text.ends_with("writer") || text.ends_with("accessor"))
@@ -253,8 +248,7 @@ class Ruby final : public Extractor {
       visit_children(arguments);
     } else {
       // Callbacks name their methods by symbol.
-      if (text.starts_with("before_") || text.starts_with("after_") || text.starts_with("around_") ||
-          text == "validate")
+      if (starts_with_any(text, {"before_", "after_", "around_"}) || text == "validate")
         for (const Node named : arguments) refer(member(self(), symbol_name(named), Space::callable), named);
       return false;
     }
@@ -283,14 +277,14 @@ class Ruby final : public Extractor {
     add_base(id, base, right);
     const Scope inside = enter(id);
     const ExprId value = visit(makes_class ? right["block"_id]["body"_id] : right);
-    if (!makes_class) edit(id).value = value;
+    if (!makes_class) set_value(id, value);
     return value;
   }
 
   void assign(Node target, ExprId value, Node statement) {
     if (target.is("identifier"_id)) {
       const std::optional<ExprId> held = local(target.text());
-      held ? static_cast<void>(rebind(target.text(), either({value, *held}))) : bind(target.text(), value);
+      held ? rebind(target.text(), either({value, *held})) : bind(target.text(), value);
     } else if (target.is("instance_variable"_id)) {
       assign_field(statement, target, {}, value);
     } else if (target.is("call"_id)) {
@@ -346,16 +340,9 @@ class Ruby final : public Extractor {
       return ExprId::unknown;
     if (!receiver && block && arguments.first().is("string"_id) &&
         is_one_of(text, {"it", "test", "should", "specify", "scenario"})) {
-      const std::string title = one_line(unquoted(arguments.first()), 200);
-      const Scope inside = enter(define({.kind = Kind::function,
-                                         .node = node,
-                                         .body = block,
-                                         .text = title,
-                                         .marks = Symbol::test,
-                                         .within = define({.kind = Kind::function})}));
-      const ExprId outer_self = std::exchange(self_, fallback(self(), self_));
+      const Scope inside = enter(define_titled_test(node, arguments.first(), block));
+      const Scoped own_self(self_, fallback(self(), self_));
       visit(block["body"_id]);
-      self_ = outer_self;
       return ExprId::unknown;
     }
 
@@ -384,9 +371,8 @@ void add_ruby(Languages& languages) {
                        .grammar = tree_sitter_ruby,
                        .extract = Extractor::run<Ruby>,
                        .locate = locate,
-                       .implicit_packages = {""},
-                       .implicit_self = true,
-                       .root_type = "Object"});
+                       .names = {.implicit_packages = {""}, .implicit_self = true},
+                       .members = {.root_type = "Object"}});
 }
 
 }  // namespace pmm

@@ -5,12 +5,15 @@
 
 namespace pmm::rust {
 
+/// A macro's scope follows the text and not the modules, so all are in one container.
+inline Key macros_key() { return hash_of("rust macros"); }
+
 class Adapter final : public Extractor {
  public:
   using Extractor::Extractor;
 
  private:
-  // rust.cpp: items.
+  // declarations.cpp
   void visit_file(Node root) override;
   /// False if the node is no item.
   bool visit_item(Node node);
@@ -26,8 +29,9 @@ class Adapter final : public Extractor {
   void declare_alias(Node node);
 
   // types.cpp
-  ExprId type(Node node);
-  Exprs types(Node list);
+  ExprId type(Node node) override;
+  /// Like `types`, less lifetimes and the like.
+  Exprs plain_types(Node list);
   /// `a::b::c`, whose last name is sought in `space`. It records no use of that name.
   ExprId path_of(Node node, Space space);
   ExprId path_start(Node node, Space space);

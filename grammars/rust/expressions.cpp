@@ -1,4 +1,7 @@
+// Statements, patterns and expressions.
+#include "grammars/common/conventions.hpp"
 #include "grammars/rust/adapter.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
 namespace pmm::rust {
@@ -33,7 +36,7 @@ ExprId Adapter::visit(Node node) {
     case "for_expression"_id: {
       const ExprId collection = visit(node["value"_id]);
       const Scope inside = block();
-      bind_pattern(node["pattern"_id], protocol(collection, "pmm_item"));
+      bind_pattern(node["pattern"_id], element_of(collection));
       visit(node["body"_id]);
       break;
     }
@@ -80,7 +83,8 @@ ExprId Adapter::visit_operand(Node node) {
     case "self"_id:
     case "identifier"_id: return node.text() == "Self" ? self() : read(node);
     case "scoped_identifier"_id:
-      return refer(path_of(node, node["name"_id].text() < "a" ? Space::value : Space::callable), node["name"_id]);
+      return refer(path_of(node, is_capitalised(node["name"_id].text()) ? Space::value : Space::callable),
+                   node["name"_id]);
     case "generic_function"_id: return visit(node["function"_id]);
     case "field_expression"_id: {
       const ExprId object = visit(node["value"_id]);
@@ -119,18 +123,14 @@ ExprId Adapter::visit_operand(Node node) {
       returns(visit(node["body"_id]));
       return lambda();
     }
-    case "tuple_expression"_id:
+    case "tuple_expression"_id: return tuple(visit_each(node));
     case "array_expression"_id: {
-      Exprs items;
-      for (const Node one : node)
-        if (const ExprId value = visit(one); items.size() < 12) items.push_back(value);
-      return node.is("tuple_expression"_id)
-                 ? tuple(items)
-                 : instance(apply(builtin("Slice"), {items.empty() ? ExprId::unknown : items[0]}));
+      const Exprs items = visit_each(node);
+      return literal("Slice", {items.empty() ? ExprId::unknown : items[0]});
     }
     case "string_literal"_id:
     case "raw_string_literal"_id:
-      return node.text().starts_with('b') ? instance(apply(builtin("Slice"), {builtin("u8")})) : literal("str");
+      return node.text().starts_with('b') ? literal("Slice", {builtin("u8")}) : literal("str");
     case "boolean_literal"_id: return literal("bool");
     case "integer_literal"_id:
     case "label"_id: break;
@@ -142,7 +142,7 @@ ExprId Adapter::visit_operand(Node node) {
 ExprId Adapter::visit_call(Node node) {
   const Node arguments = node["arguments"_id];
   Node function = node["function"_id];
-  const Exprs generics = types(function["type_arguments"_id]);
+  const Exprs generics = plain_types(function["type_arguments"_id]);
   if (function.is("generic_function"_id)) function = function["function"_id];
   const Node named = last_name(function);
   if (function.is("field_expression"_id)) {
@@ -169,7 +169,7 @@ ExprId Adapter::visit_struct(Node node) {
 
 ExprId Adapter::visit_macro(Node node) {
   const Node named = last_name(node["macro"_id]);
-  call_with(member(package(hash_of("rust macros")), named.text(), Space::callable), named, {spread()});
+  call_with(member(package(macros_key()), named.text(), Space::callable), named, {spread()});
   const ExprId value = visit_macro_body(node.child("token_tree"_id));
   const std::string_view text = named.text();
   if (text == "vec") return result(member(value, "to_vec", Space::callable));
@@ -187,26 +187,24 @@ ExprId Adapter::visit_macro_body(Node tokens) {
   const bool is_block = tokens.text().starts_with('{');
   if (!is_block && !tokens.child("token_tree"_id)) {
     for (const Node token : tokens)
-      if (token.is("identifier"_id) && token.text() < "a") read(token);
+      if (token.is("identifier"_id) && is_capitalised(token.text())) read(token);
     return tokens.count() == 1 && tokens.text().starts_with('(')
                ? local(tokens.first().text()).value_or(ExprId::unknown)
                : ExprId::unknown;
   }
   const Syntax body(language().grammar(), source(), tokens, ";");
   if (body.depth() > kMaxBodyDepth) return ExprId::unknown;
-  ++macro_depth_;
+  const Scoped deeper(macro_depth_, macro_depth_ + 1);
   const Node top = body.root().first();
-  const ExprId value = visit_children(top.first().is("block"_id)          ? top.first()
-                                      : top.is("expression_statement"_id) ? top
-                                                                          : body.root());
-  --macro_depth_;
-  return value;
+  return visit_children(top.first().is("block"_id)          ? top.first()
+                        : top.is("expression_statement"_id) ? top
+                                                            : body.root());
 }
 
 void Adapter::bind_pattern(Node pattern, ExprId value) {
   switch (pattern.type()) {
     case "identifier"_id:
-      if (pattern.text() >= "_") return bind(pattern.text(), value);
+      if (!is_capitalised(pattern.text())) return bind(pattern.text(), value);
       [[fallthrough]];
     case "scoped_identifier"_id: visit(pattern); break;
     case "tuple_pattern"_id:
@@ -235,7 +233,7 @@ void Adapter::bind_pattern(Node pattern, ExprId value) {
       }
       break;
     }
-    case "slice_pattern"_id: value = protocol(value, "pmm_item"); [[fallthrough]];
+    case "slice_pattern"_id: value = element_of(value); [[fallthrough]];
     default:
       for (const Node one : pattern) bind_pattern(one, value);
   }

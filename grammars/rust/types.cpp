@@ -1,6 +1,7 @@
 // Paths, types and generics.
 #include <algorithm>
 
+#include "grammars/common/conventions.hpp"
 #include "grammars/rust/adapter.hpp"
 #include "support/text.hpp"
 
@@ -25,7 +26,7 @@ ExprId Adapter::path_start(Node node, Space space) {
                                                "i128", "isize", "f32", "f64", "bool"}))
     return builtin(text);
   const ExprId in_scope = nonlocal(text, space);
-  const bool may_be_crate = node.is("identifier"_id) && space == Space::type && text >= "a";
+  const bool may_be_crate = node.is("identifier"_id) && space == Space::type && !is_capitalised(text);
   return may_be_crate ? fallback(in_scope, module("extern " + std::string(text))) : in_scope;
 }
 
@@ -38,19 +39,19 @@ ExprId Adapter::path_of(Node node, Space space) {
       if (node["name"_id].is("super"_id)) return module(modules_.size() > 1 ? "super" : "super super");
       const ExprId owner = path_of(before, Space::type);
       // Naming a type on the way is a use of it. Naming a module says nothing more than the rest of the path.
-      if (last_name(before).text() < "a") refer(owner, last_name(before));
+      if (is_capitalised(last_name(before).text())) refer(owner, last_name(before));
       return member(owner, node["name"_id].text(), space);
     }
     case "generic_type"_id:
     case "generic_type_with_turbofish"_id:
-      return apply(path_of(node["type"_id], space), types(node["type_arguments"_id]));
+      return apply(path_of(node["type"_id], space), plain_types(node["type_arguments"_id]));
     case "bracketed_type"_id: return type(node.first());
     case "primitive_type"_id: return builtin(node.text());
     default: return node ? path_start(node, space) : ExprId::unknown;
   }
 }
 
-Exprs Adapter::types(Node list) {
+Exprs Adapter::plain_types(Node list) {
   Exprs all;
   for (const Node item : list)
     if (!item.is("lifetime"_id, "removed_trait_bound"_id, "attribute_item"_id)) all.push_back(type(item));
@@ -63,7 +64,7 @@ ExprId Adapter::type(Node node) {
     case "scoped_identifier"_id:
     case "scoped_type_identifier"_id: return refer(path_of(node, Space::type), last_name(node));
     case "generic_type"_id:
-    case "generic_type_with_turbofish"_id: return apply(type(node["type"_id]), types(node["type_arguments"_id]));
+    case "generic_type_with_turbofish"_id: return apply(type(node["type"_id]), plain_types(node["type_arguments"_id]));
     case "primitive_type"_id: return builtin(node.text());
     case "reference_type"_id:
     case "pointer_type"_id:
@@ -73,10 +74,11 @@ ExprId Adapter::type(Node node) {
     case "parameter"_id: return type(node["type"_id]);
     case "dynamic_type"_id:
     case "abstract_type"_id: return type(node["trait"_id]);
-    case "bounded_type"_id: return either(types(node));
-    case "array_type"_id: visit(node["length"_id]); return apply(builtin("Slice"), {type(node["element"_id])});
-    case "tuple_type"_id: return node.count() == 1 && !node.token(","_id) ? type(node.first()) : tuple(types(node));
-    case "function_type"_id: return signature(type(node["return_type"_id]), types(node["parameters"_id]));
+    case "bounded_type"_id: return either(plain_types(node));
+    case "array_type"_id: visit(node["length"_id]); return builtin("Slice", {type(node["element"_id])});
+    case "tuple_type"_id:
+      return node.count() == 1 && !node.token(","_id) ? type(node.first()) : tuple(plain_types(node));
+    case "function_type"_id: return signature(type(node["return_type"_id]), plain_types(node["parameters"_id]));
     case "unit_type"_id:
     case "never_type"_id: return null();
     default: return ExprId::unknown;
@@ -84,7 +86,7 @@ ExprId Adapter::type(Node node) {
 }
 
 void Adapter::add_bounds(DefId bounded, Node bounds) {
-  for (const ExprId bound : types(bounds)) add_base(bounded, bound);
+  for (const ExprId bound : plain_types(bounds)) add_base(bounded, bound);
 }
 
 void Adapter::declare_generics(Node item) {
@@ -93,8 +95,7 @@ void Adapter::declare_generics(Node item) {
     const DefId id = type_parameter(parameter["name"_id].text());
     generics_.emplace_back(parameter["name"_id].text(), id);
     add_bounds(id, parameter["bounds"_id]);
-    const ExprId preset = type(parameter["default_type"_id]);
-    edit(id).type = preset;
+    set_type(id, type(parameter["default_type"_id]));
   }
   for (const Node predicate : item.child("where_clause"_id)) {
     const auto is_bounded = [&](const auto& generic) { return generic.first == predicate["left"_id].text(); };

@@ -42,9 +42,10 @@ class Adapter final : public Extractor {
   /// Returns the type that a property wrapper's argument gives the property.
   ExprId visit_attributes(Node declaration);
   void visit_accessors(Node block, ExprId value);
-  ExprId type(Node node);
+  ExprId type(Node node) override;
   ExprId named_type(Node node, Node* last_name = nullptr);
-  ExprId collection(std::string_view name, const Exprs& arguments);
+  /// The types among the children from `first` on.
+  Exprs types_from(Node first);
 
   // expressions.cpp
   ExprId visit(Node node) override;

@@ -1,8 +1,11 @@
 // Types, extensions, functions and properties. All modules share the family's root package, as Objective-C does.
-#include <cctype>
-#include <utility>
 
+#include "grammars/common/conventions.hpp"
+#include "grammars/languages.hpp"
 #include "grammars/swift/adapter.hpp"
+#include "support/ascii.hpp"
+#include "support/paths.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
 namespace pmm::swift {
@@ -32,12 +35,6 @@ std::string_view module_of(std::string_view path) {
   return path.substr(0, path.find('/'));
 }
 
-std::string capitalised(std::string_view word) {
-  std::string text(word);
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
 std::string_view label_of(Node parameter) {
   const std::string_view label = plain_name(parameter.child("simple_identifier"_id));
   return label == "_" ? "" : label;
@@ -56,12 +53,11 @@ Node type_from(Node node) {
 std::string_view plain_name(Node identifier) {
   const std::string_view text = identifier.text();
   if (text.size() > 2 && text[0] == '`') return text.substr(1, text.size() - 2);
-  return text.size() > 1 && text[0] == '$' && std::isdigit(static_cast<unsigned char>(text[1])) == 0 ? text.substr(1)
-                                                                                                     : text;
+  return text.size() > 1 && text[0] == '$' && !is_digit(text[1]) ? text.substr(1) : text;
 }
 
 void Adapter::visit_file(Node root) {
-  const bool is_library = path().starts_with('/');
+  const bool is_library = is_prelude(path());
   set_home(language().package(is_library ? "Swift" : ""));
   if (!is_library) alias(DefId::file, residents_key(module_key(module_of(path()))));
   if (name_of(path()) == "main.swift") mark(DefId::file, Symbol::entry);
@@ -98,15 +94,17 @@ Definition Adapter::definition(Kind kind, Node node, Node name, Node body) {
           .name = name,
           .body = body,
           .text = plain_name(name),
-          .flags = (is_private && scope() == DefId::file ? unsigned{Def::file_private} : 0U) |
-                   (has_modifier(node, "static") || has_modifier(node, "class") ? unsigned{Def::is_static} : 0U),
-          .marks = is_private ? unsigned{Symbol::hidden} : 0U};
+          .flags = flag_if(is_private && scope() == DefId::file, Def::file_private) |
+                   flag_if(has_modifier(node, "static") || has_modifier(node, "class"), Def::is_static),
+          .marks = flag_if(is_private, Symbol::hidden)};
 }
 
 // Types.
 
-ExprId Adapter::collection(std::string_view name, const Exprs& arguments) {
-  return apply(member(package("Swift"), name, Space::type), arguments);
+Exprs Adapter::types_from(Node first) {
+  Exprs all;
+  for (Node one = type_from(first); one; one = type_from(one.next())) all.push_back(type(one));
+  return all;
 }
 
 ExprId Adapter::named_type(Node node, Node* last_name) {
@@ -115,9 +113,7 @@ ExprId Adapter::named_type(Node node, Node* last_name) {
   ExprId unapplied{};
   for (const Node part : node) {
     if (part.is("type_arguments"_id)) {
-      Exprs arguments;
-      for (Node given = type_from(part.first()); given; given = type_from(given.next()))
-        arguments.push_back(type(given));
+      const Exprs arguments = types_from(part.first());
       named = word.text() == "Optional" && arguments.size() == 1 ? arguments[0] : apply(named, arguments);
       // `$name` is read as `name`, so a binding is also its value.
       if (word.text() == "Binding" && arguments.size() == 1) named = either({arguments[0], named});
@@ -150,8 +146,8 @@ ExprId Adapter::type(Node node) {
     case "opaque_type"_id:
     case "existential_type"_id: return type(type_from(node.first()));
     case "metatype"_id: return type_of(type(type_from(node.first())));
-    case "array_type"_id: return collection("Array", {type(type_from(node.first()))});
-    case "dictionary_type"_id: add_each(node); return collection("Dictionary", parts);
+    case "array_type"_id: return builtin("Swift.Array", {type(type_from(node.first()))});
+    case "dictionary_type"_id: add_each(node); return builtin("Swift.Dictionary", parts);
     case "protocol_composition_type"_id: add_each(node); return either(parts);
     case "tuple_type"_id: add_each(node); return parts.size() == 1 ? parts[0] : tuple(parts);
     case "function_type"_id: add_each(node["params"_id]); return signature(type(node.last()), parts);
@@ -182,7 +178,7 @@ DefId Adapter::declare_extension(Node node) {
     if (part.is("type_identifier"_id)) head.text = part.text();
   if (!extended.is("user_type"_id)) head.text = extended.is("array_type"_id) ? "Array" : "Dictionary";
   // An optional has the members of its value, so those of Optional belong to every type.
-  if (head.text == "Optional" && path().starts_with('/')) head.text = "*";
+  if (head.text == "Optional" && is_prelude(path())) head.text = kEveryType;
   head.flags = 0;
   const DefId id = define(head);
   const Scope header = enter_header(id);
@@ -196,8 +192,8 @@ DefId Adapter::declare_extension(Node node) {
     if (subject == "Element")
       meant = apply(meant, {constraint.first().is("equality_constraint"_id) ? limit : def(parameter)});
   }
-  if (head.text == "*") meant = def(type_parameter("Wrapped"));
-  edit(id).type = meant;
+  if (head.text == kEveryType) meant = def(type_parameter("Wrapped"));
+  set_type(id, meant);
   return id;
 }
 
@@ -223,9 +219,8 @@ void Adapter::declare_type(Node node) {
 
 void Adapter::declare_members(DefId id, Node node) {
   const bool is_extension = node["declaration_kind"_id].is("extension"_id);
-  const Body outer =
-      std::exchange(body_, {.is_test_case = is_extension && node["name"_id].text().ends_with("Tests"),
-                            .is_seen_by_objc = attribute(node, "objcMembers") || attribute(node, "objc")});
+  const Scoped own_body(body_, {.is_test_case = is_extension && node["name"_id].text().ends_with("Tests"),
+                                .is_seen_by_objc = attribute(node, "objcMembers") || attribute(node, "objc")});
   {
     const Scope header = enter_header(id);
     visit_attributes(node);
@@ -243,7 +238,6 @@ void Adapter::declare_members(DefId id, Node node) {
     const Scope memberwise = enter(define({.kind = Kind::constructor, .text = "init"}));
     for (const Formal& property : body_.stored) add_parameter(property);
   }
-  body_ = outer;
 }
 
 void Adapter::declare_alias(Node node) {
@@ -251,8 +245,7 @@ void Adapter::declare_alias(Node node) {
   const Scope header = enter_header(id);
   declare_generics(node);
   // An associated type stands for its bound.
-  const ExprId meant = type(type_from(node.first()));
-  edit(id).type = meant;
+  set_type(id, type(type_from(node.first())));
 }
 
 void Adapter::declare_cases(Node entry) {
@@ -260,20 +253,16 @@ void Adapter::declare_cases(Node entry) {
     if (part.field() != "name"_id) continue;
     const DefId id = define(definition(Kind::constant, entry, part));
     const Scope inside = enter(id);
-    ExprId made = type_of(self());
-    if (const Node payload = part.next(); payload.is("enum_type_parameters"_id)) {
-      Exprs types;
-      for (Node one = type_from(payload.first()); one; one = type_from(one.next())) types.push_back(type(one));
-      made = signature(made, types);
-    }
-    edit(id).type = made;
+    const ExprId made = type_of(self());
+    const Node payload = part.next();
+    set_type(id, payload.is("enum_type_parameters"_id) ? signature(made, types_from(payload.first())) : made);
   }
 }
 
 // Functions.
 
 void Adapter::declare_function(Node node) {
-  const bool is_member = scope_kind() >= Kind::extension && scope_kind() <= Kind::enum_ && !in_function();
+  const bool is_member = has_methods(scope_kind()) && !in_function();
   const Node body = node["body"_id] ? node["body"_id] : node.child("computed_property"_id);
   const Node name = node.is("subscript_declaration"_id) ? node.token("subscript"_id)
                     : node.is("deinit_declaration"_id)  ? node.token("deinit"_id)
@@ -295,7 +284,7 @@ void Adapter::declare_function(Node node) {
   ExprId result{};
   for (const Node part : node.all())
     if (part.is("->"_id)) result = type(type_from(part.next()));
-  if (kind != Kind::constructor) edit(id).type = result != ExprId::unknown ? result : builtin("Void");
+  if (kind != Kind::constructor) set_type(id, result != ExprId::unknown ? result : builtin("Void"));
   if (body.is("computed_property"_id)) return visit_accessors(body, instance(result));
   visit_body(body.child("statements"_id), instance(result));
 }
@@ -313,7 +302,7 @@ void Adapter::declare_parameters(Node function) {
     const bool is_variadic = static_cast<bool>(parameter.token("..."_id));
     add_parameter({.name = plain_name(parameter["name"_id]),
                    .type = declared,
-                   .value = is_variadic ? instance(collection("Array", {declared})) : ExprId::unknown,
+                   .value = is_variadic ? literal("Swift.Array", {declared}) : ExprId::unknown,
                    .label = is_unlabelled ? "" : label_of(parameter),
                    .optional = is_optional,
                    .variadic = is_variadic});
@@ -324,13 +313,12 @@ void Adapter::declare_parameters(Node function) {
 void Adapter::export_to_objc(DefId id, Node function) {
   std::string selector(attribute(function, "objc").child("simple_identifier"_id).text());
   if (const std::string_view label = label_of(function.child("parameter"_id)); selector.empty() && !label.empty()) {
-    const std::string_view first_word = label.substr(0, label.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"));
+    const std::string_view first_word = label.substr(0, std::ranges::find_if(label, is_upper) - label.begin());
     const bool is_preposition = is_one_of(
         first_word, {"with", "for", "at", "to", "from", "in", "into", "by", "of", "on", "as", "after", "before"});
     selector = std::string(plain_name(function["name"_id])) + (is_preposition ? "" : "With") + capitalised(label);
   }
-  if (!selector.empty() && selector != function["name"_id].text())
-    alias(id, combine(edit(scope()).key, hash_of(selector)));
+  if (!selector.empty() && selector != function["name"_id].text()) alias(id, defined(scope()).key, selector);
 }
 
 // Properties.
@@ -390,8 +378,8 @@ void Adapter::declare_property(Node node, Node pattern) {
   const ExprId declared = type(annotation);
   const ExprId wrapped = visit_attributes(node);
   const ExprId value = fallback(visit_expecting(initial, instance(declared)), wrapped);
-  edit(id).type = declared;
-  edit(id).value = value;
+  set_type(id, declared);
+  set_value(id, value);
   visit_accessors(accessors, annotation ? instance(declared) : value);
   if (!is_computed && (head.flags & Def::is_static) == 0 && !(is_let && initial))
     body_.stored.push_back({.type = annotation ? declared : type_of(value), .label = head.text, .optional = true});

@@ -1,7 +1,7 @@
 // Statements, patterns and expressions.
-#include <utility>
 
 #include "grammars/swift/adapter.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
 namespace pmm::swift {
@@ -91,7 +91,7 @@ ExprId Adapter::visit(Node node) {
       const Scope inside = block();
       const Node pattern = node.child("pattern"_id);
       if (node.is("catch_block"_id)) bind("error", literal("Error"));
-      bind_pattern(pattern.all(), protocol(visit(node["collection"_id]), "pmmElement"),
+      bind_pattern(pattern.all(), element_of(visit(node["collection"_id])),
                    node.is("for_statement"_id) && !pattern.token("case"_id));
       visit(node.child("where_clause"_id));
       visit(node.child("statements"_id));
@@ -115,16 +115,14 @@ ExprId Adapter::visit_literal(Node node) {
     case "raw_string_literal"_id: visit_children(node); return literal("String");
     case "array_literal"_id:
       // An option set is its own element.
-      for (const Node item : node)
-        items.push_back(visit_expecting(item, fallback(protocol(wanted, "pmmElement"), wanted)));
-      return instance(collection("Array", {type_of(either(items))}));
+      for (const Node item : node) items.push_back(visit_expecting(item, fallback(element_of(wanted), wanted)));
+      return literal("Swift.Array", {type_of(either(items))});
     case "dictionary_literal"_id:
       for (const Node item : node) {
-        const ExprId value =
-            visit_expecting(item, part(protocol(wanted, "pmmElement"), item.field() == "key"_id ? 0 : 1));
+        const ExprId value = visit_expecting(item, part(element_of(wanted), item.field() == "key"_id ? 0 : 1));
         if (items.size() < 2) items.push_back(type_of(value));
       }
-      return instance(collection("Dictionary", items));
+      return literal("Swift.Dictionary", items);
     case "tuple_expression"_id:
       for (const Node item : node)
         if (item.field() == "value"_id)
@@ -165,13 +163,12 @@ ExprId Adapter::visit_operator(Node node) {
 }
 
 void Adapter::visit_body(Node statements, ExprId result) {
-  const ExprId outer = std::exchange(result_, result);
+  const Scoped own_result(result_, result);
   if (const Node only = statements.first(); only && !only.next()) {
     returns(visit_expecting(only, result));
   } else {
     visit(statements);
   }
-  result_ = outer;
 }
 
 // Names and calls.
@@ -276,10 +273,9 @@ ExprId Adapter::visit_call(Node node) {
   }
   if (function.is("array_literal"_id, "dictionary_literal"_id)) {
     // `[Item]()`
-    Exprs types;
-    for (const Node item : function) types.push_back(visit(item));
+    const Exprs items = visit_each(function);
     for (const Argument& given : arguments) visit(given.value);
-    return instance(collection(types.size() == 1 ? "Array" : "Dictionary", types));
+    return literal(items.size() == 1 ? "Swift.Array" : "Swift.Dictionary", items);
   }
   Node at;
   const ExprId callee = designate(function, Space::callable,

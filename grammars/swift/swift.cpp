@@ -5,7 +5,7 @@
 
 extern "C" const TSLanguage* tree_sitter_swift();
 
-namespace pmm {
+namespace pmm::swift {
 namespace {
 
 constexpr std::string_view kFamily = "c";
@@ -42,33 +42,32 @@ void prepare(std::string& text) {
 
 Location locate(Surroundings& project, std::string_view /*importer*/, std::string_view module) {
   const Language family{.family = kFamily};
-  return {.package = family.package(project.has_package(swift::module_key(module)) ? "" : module)};
+  return {.package = family.package(project.has_package(module_key(module)) ? "" : module)};
+}
+
+/// A literal takes the type that is wanted.
+std::vector<Conversion> conversions() {
+  return {
+      {"Int", {"Double", "CGFloat", "TimeInterval", "Float", "UInt", "Int64", "Int32", "UInt64", "UInt32", "UInt8"}},
+      {"Bool", {}}};
 }
 
 }  // namespace
+}  // namespace pmm::swift
 
-void add_swift(Languages& languages) {
+void pmm::add_swift(Languages& languages) {
   languages.push_back({.name = "swift",
-                       .family = kFamily,
+                       .family = swift::kFamily,
                        .files = {".swift"},
                        .grammar = tree_sitter_swift,
                        .extract = Extractor::run<swift::Adapter>,
-                       .prepare = prepare,
-                       .locate = locate,
-                       .implicit_packages = {"", "Swift"},
-                       .implicit_self = true,
-                       .root_type = "Any",
-                       .call_method = "callAsFunction",
-                       .extensions = true,
-                       .loose_extensions = true,
-                       .overloads = true,
-                       .strict_labels = true,
-                       .trailing_lambdas = true,
-                       // A literal takes the type that is wanted.
-                       .conversions = {{"Int",
-                                        {"Double", "CGFloat", "TimeInterval", "Float", "UInt", "Int64", "Int32",
-                                         "UInt64", "UInt32", "UInt8"}},
-                                       {"Bool", {}}}});
+                       .prepare = swift::prepare,
+                       .locate = swift::locate,
+                       .names = {.implicit_packages = {"", "Swift"}, .implicit_self = true},
+                       .members = {.root_type = "Any", .extensions = true, .loose_extensions = true},
+                       .calls = {.call_method = "callAsFunction",
+                                 .strict_labels = true,
+                                 .trailing_lambdas = true,
+                                 .overloads = true,
+                                 .conversions = swift::conversions()}});
 }
-
-}  // namespace pmm

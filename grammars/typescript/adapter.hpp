@@ -4,15 +4,14 @@
 #include <map>
 #include <set>
 
-#include "engine/extractor.hpp"
-#include "engine/written_type.hpp"
+#include "grammars/common/gradual.hpp"
 
 namespace pmm::typescript {
 
-/// The method that stands for `x[i]`, and the one that stands for `for (… of x)`.
+// The prelude's methods for `x[i]`, `x()` and `await x`.
 constexpr std::string_view kIndex = "pmmIndex";
-constexpr std::string_view kElement = "pmmElement";
 constexpr std::string_view kCall = "pmmCall";
+constexpr std::string_view kAwait = "pmmAwait";
 
 inline bool is_function_literal(Node node) {
   return node.is("arrow_function"_id, "function_expression"_id, "generator_function"_id);
@@ -20,12 +19,12 @@ inline bool is_function_literal(Node node) {
 /// Without parentheses, `as`, `satisfies` and `!`.
 Node bare(Node expression);
 
-class Adapter final : public Extractor {
+class Adapter final : public Gradual {
  public:
-  using Extractor::Extractor;
+  using Gradual::Gradual;
 
  private:
-  // typescript.cpp: files, imports and exports.
+  // exports.cpp
   void visit_file(Node root) override;
   void import_statement(Node node);
   void export_statement(Node node);
@@ -63,18 +62,17 @@ class Adapter final : public Extractor {
   /// `[kName]`, the name of the member in `x[kName]`; empty if the key is no constant.
   std::string_view symbol_key(Node subscript);
   ExprId callee(Node function);
-  void visit_if(Node node);
-  void narrow(Node condition, bool outcome, int depth = 0);
-  ExprId array_of(ExprId element) { return apply(builtin("Array"), {element}); }
+  TypeTest type_test(Node condition) override;
 
   // types.cpp
-  ExprId type(Node node);
+  ExprId type(Node node) override;
+  ExprId array_of(ExprId element) override { return builtin("Array", {element}); }
   ExprId generic(std::string_view text, ExprId base, const Exprs& arguments);
-  Exprs types(Node list);
+
   void declare_generics(Node list);
   /// The type that the doc comment before `node` gives under a tag, for that name if there is one.
   ExprId documented(Node node, std::string_view tag, std::string_view name = {});
-  ExprId written(const WrittenChoices& choices);
+  ExprId written_type(std::span<const std::string_view> path, const Exprs& arguments) override;
   void declare_typedefs(Node comment);
 
   // routes.cpp

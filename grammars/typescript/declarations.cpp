@@ -1,6 +1,6 @@
-#include <utility>
-
+// Functions, classes, objects and variables.
 #include "grammars/typescript/adapter.hpp"
+#include "support/scoped.hpp"
 #include "support/text.hpp"
 
 namespace pmm::typescript {
@@ -51,8 +51,7 @@ DefId Adapter::declare(Node node, Node fallback_name) {
       const Scope inside = enter(id);
       declare_generics(node["type_parameters"_id]);
       if (is_shape) declare_members(id, node["value"_id]);
-      const ExprId meant = is_shape ? ExprId::unknown : type(node["value"_id]);
-      edit(id).type = meant;
+      set_type(id, is_shape ? ExprId::unknown : type(node["value"_id]));
       return id;
     }
     case "enum_declaration"_id: {
@@ -83,12 +82,11 @@ DefId Adapter::declare(Node node, Node fallback_name) {
   }
 
   if (prototypes_.contains(named.text())) return declare_constructor_function(definition, node);
-  const ExprId outer_this = std::exchange(this_, ExprId::unknown);
+  const Scoped own_this(this_, ExprId::unknown);
   definition.kind = Kind::function;
   const auto hoisted = hoisted_.find(node.span().start);
   const DefId id = hoisted == hoisted_.end() ? declare_function(definition, node) : hoisted->second;
   if (hoisted != hoisted_.end()) visit_function(id, node);
-  this_ = outer_this;
   return id;
 }
 
@@ -110,12 +108,12 @@ void Adapter::visit_function(DefId id, Node function, ExprId wanted) {
     note_decorator_route(decorator, function["name"_id]);
   }
   const ExprId result = function_header(function, wanted);
-  if (edit(id).kind != Kind::constructor) edit(id).type = result;
+  if (defined(id).kind != Kind::constructor) set_type(id, result);
   function_body(function);
 }
 
 ExprId Adapter::visit_lambda(Node function, ExprId wanted) {
-  const ExprId outer_this = std::exchange(this_, function.is("arrow_function"_id) ? this_ : ExprId::unknown);
+  const Scoped own_this(this_, function.is("arrow_function"_id) ? this_ : ExprId::unknown);
   // What it declares must not land among the file's own names.
   const bool needs_scope =
       function["type_parameters"_id] || (!is_callable(scope_kind()) && function["body"_id].is("statement_block"_id));
@@ -124,7 +122,6 @@ ExprId Adapter::visit_lambda(Node function, ExprId wanted) {
   const ExprId result = instance(function_header(function, {}));
   returns(result);
   function_body(function);
-  this_ = outer_this;
   return lambda();
 }
 
@@ -206,23 +203,20 @@ DefId Adapter::declare_constructor_function(Definition definition, Node function
   const DefId id = hoisted != hoisted_.end() ? hoisted->second : define(definition);
   if (in_function()) bind(definition.name.text(), def(id));
   const Scope inside = enter(id);
-  const ExprId outer_this = std::exchange(this_, self());
+  const Scoped own_this(this_, self());
   declare_function({.kind = Kind::constructor, .name = definition.name}, function);
-  this_ = outer_this;
   return id;
 }
 
 void Adapter::declare_members(DefId owner, Node body, ExprId wanted) {
   const Scope inside = enter(owner);
-  const ExprId outer_this = this_;
+
   for (const Node item : body) {
     const bool binds_this = !item.is("pair"_id, "spread_element"_id) || item["value"_id].is("function_expression"_id);
-    this_ = !binds_this                                                   ? outer_this
-            : item.token("static"_id) || item.is("class_static_block"_id) ? type_of(self(owner))
-                                                                          : self(owner);
+    const bool is_static = item.token("static"_id) || item.is("class_static_block"_id);
+    const Scoped own_this(this_, !binds_this ? this_ : is_static ? type_of(self(owner)) : self(owner));
     declare_member(owner, item, wanted);
   }
-  this_ = outer_this;
 }
 
 void Adapter::declare_member(DefId owner, Node item, ExprId wanted) {
@@ -235,15 +229,15 @@ void Adapter::declare_member(DefId owner, Node item, ExprId wanted) {
                         .name = named,
                         .lead = first_decorator(item),
                         .text = named.is("string"_id) ? unquoted(named) : named.text(),
-                        .flags = item.token("static"_id) ? unsigned{Def::is_static} : 0U,
-                        .marks = is_hidden ? unsigned{Symbol::hidden} : 0U};
+                        .flags = flag_if(item.token("static"_id), Def::is_static),
+                        .marks = flag_if(is_hidden, Symbol::hidden)};
   const ExprId shape = member(wanted, definition.text);
   if (named.is("computed_property_name"_id)) visit_children(named);
   switch (item.type()) {
     case "method_definition"_id:
     case "method_signature"_id:
     case "abstract_method_signature"_id:
-      if (definition.text == "constructor" && edit(owner).kind == Kind::class_) definition.kind = Kind::constructor;
+      if (definition.text == "constructor" && defined(owner).kind == Kind::class_) definition.kind = Kind::constructor;
       if (item.token("get"_id) || item.token("set"_id)) {
         definition.kind = Kind::field;
         definition.flags |= Def::computed;
@@ -276,8 +270,8 @@ void Adapter::declare_member(DefId owner, Node item, ExprId wanted) {
         if (decorator.is("decorator"_id)) visit_children(decorator);
       const ExprId declared = item["type"_id] ? type(item["type"_id]) : documented(item, "@type");
       const ExprId held = visit_expecting(value, instance(declared));
-      edit(id).type = declared;
-      edit(id).value = held;
+      set_type(id, declared);
+      set_value(id, held);
       break;
     }
     case "decorator"_id: break;
@@ -344,9 +338,9 @@ void Adapter::declare_variable(Node declarator, Node declaration) {
   const Scope inside = enter(id);
   const ExprId declared = declared_type();
   const ExprId held = visit_expecting(value, instance(declared));
-  edit(id).type = declared;
-  edit(id).value = held;
-  if (const std::optional<DefId> object = defined_by(held); object && edit(*object).kind == Kind::module)
+  set_type(id, declared);
+  set_value(id, held);
+  if (const std::optional<DefId> object = defined_by(held); object && defined(*object).kind == Kind::module)
     objects_[named.text()] = *object;
 }
 
@@ -371,8 +365,7 @@ void Adapter::bind_pattern(Node pattern, ExprId value) {
       for (const Node item : pattern.all()) {
         if (item.is(","_id)) ++position;
         if (!item.is_token())
-          bind_pattern(item,
-                       item.is("rest_pattern"_id) ? value : fallback(part(value, position), protocol(value, kElement)));
+          bind_pattern(item, item.is("rest_pattern"_id) ? value : fallback(part(value, position), element_of(value)));
       }
       break;
     }

@@ -1,13 +1,10 @@
+// Statements and expressions.
+#include "grammars/common/conventions.hpp"
 #include "grammars/typescript/adapter.hpp"
 #include "support/text.hpp"
 
 namespace pmm::typescript {
 namespace {
-
-bool ends_flow(Node statement) {
-  if (statement.is("statement_block"_id)) statement = statement.last();
-  return statement.is("return_statement"_id, "throw_statement"_id, "continue_statement"_id, "break_statement"_id);
-}
 
 /// `it("…", …)`, `test.only("…", …)` and `it.each(…)("…", …)`.
 bool declares_test(Node function, Node arguments) {
@@ -54,7 +51,7 @@ ExprId Adapter::visit(Node node) {
     case "for_in_statement"_id: {
       const ExprId collection = visit(node["right"_id]);
       const Scope inside = in_function() ? block() : enter_lambda({});
-      bind_pattern(node["left"_id], node["operator"_id].is("of"_id) ? protocol(collection, kElement) : ExprId::unknown);
+      bind_pattern(node["left"_id], node["operator"_id].is("of"_id) ? element_of(collection) : ExprId::unknown);
       visit(node["body"_id]);
       break;
     }
@@ -64,7 +61,15 @@ ExprId Adapter::visit(Node node) {
       visit(node["body"_id]);
       break;
     }
-    case "if_statement"_id: visit_if(node); break;
+    case "if_statement"_id:
+    case "ternary_expression"_id: {
+      const Node condition = node["condition"_id];
+      visit(condition);
+      const ExprId value = either({visit_branch(condition, true, node["consequence"_id], expected(node)),
+                                   visit_branch(condition, false, node["alternative"_id], expected(node))});
+      leave_if(condition, node["consequence"_id]);
+      return value;
+    }
     case "return_statement"_id: returns(visit_children(node)); break;
     default: return visit_expression(node);
   }
@@ -119,13 +124,14 @@ ExprId Adapter::visit_expression(Node node) {
     case "generator_function"_id: return visit_lambda(node, expected(node));
     case "object"_id: return object_literal(node, expected(node));
     case "array"_id: {
+      constexpr std::size_t kMaxSampled = 8;
       Exprs items;
       for (const Node item : node)
-        if (const ExprId value = visit(item); items.size() < 8)
-          items.push_back(item.is("spread_element"_id) ? protocol(value, kElement) : value);
+        if (const ExprId value = visit(item); items.size() < kMaxSampled)
+          items.push_back(item.is("spread_element"_id) ? element_of(value) : value);
       return instance(array_of(either(items)));
     }
-    case "await_expression"_id: return unwrap(visit(node.first()), "pmmAwait");
+    case "await_expression"_id: return unwrap(visit(node.first()), kAwait);
     case "parenthesized_expression"_id: {
       const ExprId value = visit_expecting(node.first(), expected(node));
       return is_javascript_ && node.previous().is_comment() ? fallback(instance(documented(node, "@type")), value)
@@ -142,32 +148,14 @@ ExprId Adapter::visit_expression(Node node) {
     }
     case "type_assertion"_id: visit(node.last()); return instance(type(node.first().first()));
     case "instantiation_expression"_id: return apply(visit(node.first()), types(node["type_arguments"_id]));
-    case "ternary_expression"_id: {
-      visit(node["condition"_id]);
-      Exprs values;
-      for (const bool outcome : {true, false}) {
-        const Scope inside = block();
-        narrow(node["condition"_id], outcome);
-        values.push_back(visit_expecting(node[outcome ? "consequence"_id : "alternative"_id], expected(node)));
-      }
-      return either(values);
-    }
-    case "binary_expression"_id: {
-      const ExprId left = visit(node["left"_id]);
-      const Node operation = node["operator"_id];
-      if (!operation.is("&&"_id, "||"_id, "??"_id)) {
-        visit(node["right"_id]);
-        return literal("String");
-      }
-      const Scope inside = block();
-      if (!operation.is("??"_id)) narrow(node["left"_id], operation.is("&&"_id));
-      const ExprId right = visit(node["right"_id]);
-      return operation.is("&&"_id) ? right : either({left, right});
-    }
+    case "binary_expression"_id:
+      if (is_logical(node)) return visit_logical(node);
+      visit_children(node);
+      return literal("String");
     case "jsx_opening_element"_id:
     case "jsx_self_closing_element"_id:
       for (const Node part : node)
-        if (part.field() != "name"_id || !part.is("identifier"_id) || part.text() < "a") visit(part);
+        if (part.field() != "name"_id || !part.is("identifier"_id) || is_capitalised(part.text())) visit(part);
       break;
     case "jsx_closing_element"_id:
     case "jsx_text"_id:
@@ -206,13 +194,7 @@ ExprId Adapter::visit_call(Node node) {
 
   if (declares_test(function, arguments) && is_function_literal(arguments.last())) {
     visit(function);
-    const std::string title = one_line(unquoted(arguments.first()), 200);
-    declare_function({.kind = Kind::function,
-                      .node = node,
-                      .text = title,
-                      .marks = Symbol::test,
-                      .within = define({.kind = Kind::function})},
-                     arguments.last());
+    visit_function(define_titled_test(node, arguments.first(), arguments.last()["body"_id]), arguments.last());
     return ExprId::unknown;
   }
   if (is_one_of(named.text(), {"inherits", "setPrototypeOf"})) note_inheritance(arguments.first(), arguments.nth(1));
@@ -226,41 +208,20 @@ ExprId Adapter::visit_call(Node node) {
   if (!arguments.is("arguments"_id)) visit(arguments);
   // These are a function's own methods, unless the object has such a method itself.
   if (is_indirect) return named.text() == "bind" ? fallback(value, object) : fallback(value, result(object));
-  return is_awaited ? unwrap(value, "pmmAwait") : value;
+  return is_awaited ? unwrap(value, kAwait) : value;
 }
 
-void Adapter::visit_if(Node node) {
-  const Node condition = node["condition"_id];
-  visit(condition);
-  for (const bool outcome : {true, false}) {
-    const Scope inside = block();
-    narrow(condition, outcome);
-    visit(node[outcome ? "consequence"_id : "alternative"_id]);
-  }
-  if (in_function() && ends_flow(node["consequence"_id])) narrow(condition, false);
-}
-
-void Adapter::narrow(Node condition, bool outcome, int depth) {
-  constexpr int kMaxDepth = 8;
-  if (depth > kMaxDepth) return;
-  const Node operation = condition["operator"_id];
-  if (condition.is("parenthesized_expression"_id)) return narrow(condition.first(), outcome, depth + 1);
-  if (operation.is("!"_id)) return narrow(condition.first(), !outcome, depth + 1);
-  if (operation.is(outcome ? "&&"_id : "||"_id)) {
-    narrow(condition["left"_id], outcome, depth + 1);
-    narrow(condition["right"_id], outcome, depth + 1);
-  }
-  const bool is_guard = condition.is("call_expression"_id) && condition["function"_id].is("identifier"_id);
-  const Node subject = is_guard ? condition["arguments"_id].first() : condition["left"_id];
+Gradual::TypeTest Adapter::type_test(Node condition) {
+  constexpr std::size_t kMaxClassBytes = 200;
+  const Node guard = condition["function"_id];
+  const Node subject = guard ? condition["arguments"_id].first() : condition["left"_id];
   const std::optional<ExprId> held = subject.is("identifier"_id) ? local(subject.text()) : std::nullopt;
-  if (!held) return;
-  ExprId tested{};
-  if (operation.is("instanceof"_id) && condition["right"_id].text().size() < 200)
-    tested = callee(condition["right"_id]);
+  if (!held) return {};
   // A type guard's result is described as a pair: see `type`.
-  if (is_guard) tested = part(result(name(condition["function"_id].text(), Space::callable), {*held}), 1);
-  if (tested != ExprId::unknown)
-    assume(subject.text(), outcome ? fallback(Extractor::narrow(*held, tested), *held) : exclude(*held, tested));
+  if (guard.is("identifier"_id))
+    return {subject.text(), *held, part(result(name(guard.text(), Space::callable), {*held}), 1)};
+  if (!condition["operator"_id].is("instanceof"_id) || condition["right"_id].text().size() > kMaxClassBytes) return {};
+  return {subject.text(), *held, callee(condition["right"_id])};
 }
 
 }  // namespace pmm::typescript

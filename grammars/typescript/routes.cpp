@@ -1,15 +1,12 @@
 // HTTP routes: Express and its like, and NestJS.
+#include "grammars/common/conventions.hpp"
 #include "grammars/typescript/adapter.hpp"
 #include "support/text.hpp"
 
 namespace pmm::typescript {
 namespace {
 
-bool is_verb(std::string_view text) {
-  return is_one_of(text, {"get", "post", "put", "patch", "delete", "head", "options", "all"});
-}
-
-std::string_view method_of(std::string_view verb) { return verb == "all" ? "ANY" : verb; }
+bool is_verb(std::string_view text) { return !http_method(text).empty(); }
 
 }  // namespace
 
@@ -26,12 +23,13 @@ void Adapter::note_call_route(Node function, Node arguments) {
 
   // A client's `api.get("/x", options)` has the same shape, so a named handler needs a receiver that sounds like a
   // server.
-  const std::string receiver = lower(router.text().substr(0, 200));
-  const bool serves = is_chained || receiver.ends_with("app") || receiver.ends_with("server") ||
-                      receiver.ends_with("fastify") || contains(receiver, "route");
+  constexpr std::size_t kMaxReceiverBytes = 200;
+  const std::string receiver = lower(router.text().substr(0, kMaxReceiverBytes));
+  const bool serves =
+      is_chained || ends_with_any(receiver, {"app", "server", "fastify"}) || contains(receiver, "route");
   if (is_function_literal(handler) ? handler["parameters"_id].first() || handler["parameter"_id] || serves
                                    : serves && !handler.is("object"_id, "string"_id))
-    add_route(method_of(verb.text()), unquoted(route),
+    add_route(http_method(verb.text()), unquoted(route),
               handler.is("identifier"_id, "member_expression"_id) ? handler.text() : "", verb);
 }
 
@@ -40,11 +38,10 @@ void Adapter::note_decorator_route(Node decorator, Node handler) {
   Node route = decorator.first()["arguments"_id].first();
   for (const Node pair : route.is("object"_id) ? route : Node())
     if (pair["key"_id].text() == "path") route = pair["value"_id];
-  std::string path = handler ? route_prefix_ : "";
-  for (const std::string_view part : split(route.is("string"_id) ? unquoted(route) : "", '/'))
-    path.append("/").append(part);
+  const std::string_view path = route.is("string"_id) ? unquoted(route) : "";
   if (!handler && name == "controller") route_prefix_ = path;
-  if (handler && is_verb(name)) add_route(method_of(name), path.empty() ? "/" : path, handler.text(), decorator);
+  if (handler && is_verb(name))
+    add_route(http_method(name), join_route(route_prefix_, path), handler.text(), decorator);
 }
 
 }  // namespace pmm::typescript

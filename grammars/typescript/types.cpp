@@ -18,17 +18,22 @@ Node doc_comment(Node node) {
   return {};
 }
 
+/// The end of the text if there is none.
+std::size_t closing_brace(std::string_view text, std::size_t at) {
+  for (int depth = 0; at < text.size(); ++at) {
+    if (text[at] == '{') ++depth;
+    if (text[at] == '}' && --depth == 0) break;
+  }
+  return at;
+}
+
 /// Calls `take` with the type and the following word of each `@tag {type} word`, until it returns true.
 template <class Take>
 void each_tag(std::string_view comment, std::string_view tag, const Take& take) {
   for (std::size_t at = 0; (at = comment.find(tag, at)) != npos; ++at) {
     const std::size_t open = comment.find_first_not_of("s ", at + tag.size());
     if (open == npos || comment[open] != '{') continue;
-    std::size_t close = open;
-    for (int depth = 0; close < comment.size() && (depth += comment[close] == '{'   ? 1
-                                                            : comment[close] == '}' ? -1
-                                                                                    : 0) > 0;)
-      ++close;
+    const std::size_t close = closing_brace(comment, open);
     const std::string_view rest = comment.substr(std::min(comment.find_first_not_of("} [", close), comment.size()));
     if (take(comment.substr(open + 1, close - open - 1), rest.substr(0, rest.find_first_of(" \r\n]=*")))) return;
     at = close;
@@ -37,25 +42,18 @@ void each_tag(std::string_view comment, std::string_view tag, const Take& take) 
 
 }  // namespace
 
-Exprs Adapter::types(Node list) {
-  Exprs all;
-  for (const Node item : list) all.push_back(type(item));
-  return all;
-}
-
 void Adapter::declare_generics(Node list) {
   for (const Node item : list) {
     const DefId id = type_parameter(item["name"_id].text());
     add_base(id, type(item["constraint"_id].first()));
-    const ExprId preset = type(item["value"_id].first());
-    edit(id).type = preset;
+    set_type(id, type(item["value"_id].first()));
   }
 }
 
 ExprId Adapter::generic(std::string_view text, ExprId base, const Exprs& arguments) {
   if (arguments.size() == 1 && (text == "ReturnType" || text == "InstanceType"))
     return type_of(result(instance(arguments[0])));
-  if (arguments.size() == 1 && text == "Awaited") return type_of(unwrap(instance(arguments[0]), "pmmAwait"));
+  if (arguments.size() == 1 && text == "Awaited") return type_of(unwrap(instance(arguments[0]), kAwait));
   return apply(base, arguments);
 }
 
@@ -78,7 +76,7 @@ ExprId Adapter::type(Node node) {
       return refer(member(type(node.first()), node.last().text(), Space::type), node.last());
     case "member_expression"_id:
       return refer(
-          member(node.first().is("call_expression"_id) ? unwrap(visit(node.first()), "pmmAwait") : type(node.first()),
+          member(node.first().is("call_expression"_id) ? unwrap(visit(node.first()), kAwait) : type(node.first()),
                  node.last().text(), Space::type),
           node);
     case "generic_type"_id:
@@ -123,33 +121,20 @@ ExprId Adapter::type(Node node) {
   }
 }
 
-ExprId Adapter::written(const WrittenChoices& choices) {
-  Exprs meant;
-  for (const WrittenType& choice : choices) {
-    ExprId base{};
-    for (const std::string_view part : choice.path) {
-      const bool is_import = part.starts_with("import(") && part.size() > 10;
-      base = is_import                 ? module(part.substr(8, part.size() - 10))
-             : base == ExprId::unknown ? nonlocal(part)
-                                       : member(base, part);
-    }
-    if (choice.path.empty() || is_one_of(lower(choice.path[0]), {"any", "*", "object", "unknown", "function"}))
-      base = ExprId::unknown;
-    if (base != ExprId::unknown && is_one_of(choice.path[0], {"null", "undefined", "void"})) base = null();
-    Exprs arguments;
-    for (const WrittenChoices& argument : choice.arguments) arguments.push_back(written(argument));
-    base = apply(base, arguments);
-    for (int level = 0; level < choice.array_levels; ++level) base = array_of(base);
-    meant.push_back(base);
-  }
-  return either(meant);
+ExprId Adapter::written_type(std::span<const std::string_view> path, const Exprs& arguments) {
+  constexpr std::string_view kImport = "import(";
+  if (path.empty() || is_one_of(lower(path[0]), {"any", "*", "object", "unknown", "function"})) return ExprId::unknown;
+  if (is_one_of(path[0], {"null", "undefined", "void"})) return null();
+  ExprId base = path[0].starts_with(kImport) ? module(unquoted(path[0])) : nonlocal(path[0]);
+  for (const std::string_view part : path.subspan(1)) base = member(base, part);
+  return apply(base, arguments);
 }
 
 ExprId Adapter::documented(Node node, std::string_view tag, std::string_view name) {
   ExprId found{};
   each_tag(is_javascript_ ? doc_comment(node).text() : "", tag, [&](std::string_view text, std::string_view word) {
     if (!name.empty() && word != name) return false;
-    found = written(parse_written_type(text));
+    found = written(text);
     return true;
   });
   return found;
@@ -157,13 +142,13 @@ ExprId Adapter::documented(Node node, std::string_view tag, std::string_view nam
 
 void Adapter::declare_typedefs(Node comment) {
   each_tag(comment.text(), "@typedef", [&](std::string_view text, std::string_view word) {
-    const ExprId meant = written(parse_written_type(text));
+    const ExprId meant = written(text);
     const DefId id =
         define({.kind = meant == ExprId::unknown ? Kind::interface : Kind::alias, .text = word}, meant, {});
     export_as(word, def(id));
     each_tag(meant == ExprId::unknown ? comment.text() : "", "@property",
              [&](std::string_view held, std::string_view property) {
-               define({.kind = Kind::field, .text = property, .within = id}, written(parse_written_type(held)), {});
+               define({.kind = Kind::field, .text = property, .within = id}, written(held), {});
                return false;
              });
     return false;

@@ -1,8 +1,11 @@
-#include <utility>
+// The descriptions of TypeScript and JavaScript, and the module rules of both: relative paths, `tsconfig.json`, and
+// the packages of a workspace.
+#include <algorithm>
 
+#include "grammars/common/conventions.hpp"
 #include "grammars/languages.hpp"
 #include "grammars/typescript/adapter.hpp"
-#include "grammars/typescript/modules.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_javascript();
@@ -12,10 +15,220 @@ extern "C" const TSLanguage* tree_sitter_tsx();
 namespace pmm::typescript {
 namespace {
 
-bool is_exports(Node node) { return node.text() == "exports" || node.text() == "module.exports"; }
+// A manifest is published as lines of a setting, a pattern and a target, with tabs between.
+Key manifest_key(std::string_view path) { return combine(hash_of("node manifest"), hash_of(path)); }
+Key package_key(std::string_view name) { return combine(hash_of("node package"), hash_of(name)); }
 
-/// `A` for `A.prototype`.
-Node prototype_owner(Node node) { return node["property"_id].text() == "prototype" ? node["object"_id] : Node(); }
+Node property(Node object, std::string_view name) {
+  for (const Node pair : object)
+    if (pair["key"_id] && unquoted(pair["key"_id]) == name) return pair["value"_id];
+  return {};
+}
+
+class Manifest final : public Extractor {
+ public:
+  using Extractor::Extractor;
+
+ private:
+  void visit_file(Node /*root*/) override {
+    // These files may have comments and trailing commas, as JavaScript may and JSON may not.
+    const std::string code = "(" + std::string(without_bom(source())) + "\n)";
+    const Syntax syntax(tree_sitter_javascript(), code);
+    const Node top = syntax.root().first().first().first();
+    const Node options = property(top, "compilerOptions");
+    add("extends", "-", property(top, "extends"));
+    add("baseUrl", "-", property(options, "baseUrl"));
+    for (const Node reference : property(top, "references")) add("references", "-", property(reference, "path"));
+    for (const Node pair : property(options, "paths")) add("paths", unquoted(pair["key"_id]), pair["value"_id]);
+    for (const Node pair : property(top, "imports")) add("imports", unquoted(pair["key"_id]), pair["value"_id]);
+    add("exports", ".", property(top, "exports"));
+    for (const std::string_view entry : {"source", "types", "module", "main"})
+      add("exports", ".", property(top, entry));
+
+    publish(manifest_key(path()), settings_);
+    if (const Node package = property(top, "name")) publish(package_key(unquoted(package)), settings_);
+  }
+
+  /// Every string below `value` is a target, whatever its conditions.
+  void add(std::string_view setting, std::string_view pattern, Node value, int depth = 0) {
+    if (value.is("string"_id)) {
+      settings_.append(setting).append("\t").append(pattern).append("\t").append(unquoted(value)).append("\n");
+      return;
+    }
+    constexpr int kMaxDepth = 8;
+    if (depth == kMaxDepth) return;
+    for (const Node item : value) {
+      const std::string_view key = unquoted(item["key"_id]);
+      add(setting, key.starts_with('.') ? key : pattern, item.is("pair"_id) ? item["value"_id] : item, depth + 1);
+    }
+  }
+
+  std::string settings_;
+};
+
+/// `@scope/name` and `/lib/a` for `@scope/name/lib/a`.
+std::pair<std::string_view, std::string_view> split_package(std::string_view specifier) {
+  const std::size_t slash = specifier.find('/', specifier.starts_with('@') ? specifier.find('/') + 1 : 0);
+  return {specifier.substr(0, slash), specifier.substr(std::min(slash, specifier.size()))};
+}
+
+/// The targets of a setting whose pattern matches, the most specific first, with `*` filled in.
+std::vector<std::string> targets(std::string_view settings, std::string_view setting, std::string_view wanted = "-") {
+  std::vector<std::pair<std::size_t, std::string>> found;
+  for (const std::string_view line : split(settings, '\n')) {
+    if (!line.starts_with(setting)) continue;
+    const std::vector<std::string_view> parts = split(line, '\t');
+    if (parts.size() != 3) continue;
+    const std::string_view pattern = parts[1];
+    const std::size_t star = pattern.find('*');
+    std::string target(parts[2]);
+    if (pattern == wanted) {
+      found.emplace_back(SIZE_MAX, target);
+    } else if (star != std::string_view::npos && wanted.size() + 1 >= pattern.size() &&
+               wanted.starts_with(pattern.substr(0, star)) && wanted.ends_with(pattern.substr(star + 1))) {
+      if (const std::size_t gap = target.find('*'); gap != std::string::npos)
+        target.replace(gap, 1, wanted.substr(star, wanted.size() + 1 - pattern.size()));
+      found.emplace_back(star, target);
+    }
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& left, const auto& right) { return left.first > right.first; });
+  std::vector<std::string> ordered;
+  ordered.reserve(found.size());
+  for (auto& match : found) ordered.push_back(std::move(match.second));
+  return ordered;
+}
+
+class Finder {
+ public:
+  Finder(Surroundings& project, std::string_view importer, std::string_view specifier)
+      : project_(project), importer_(importer), specifier_(specifier.substr(0, specifier.find('?'))) {}
+
+  std::string find() {
+    std::string_view folder = folder_of(importer_);
+    if (specifier_.starts_with('.')) return file_or_package(folder, specifier_);
+    for (bool configured = false;; folder = folder_of(folder)) {
+      for (const std::string_view name : {"tsconfig.json", "jsconfig.json"}) {
+        const std::string path = child_of(folder, name);
+        if (configured || !project_.has_file(path)) continue;
+        configured = true;
+        if (std::string found = through_config(path); !found.empty()) return found;
+      }
+      if (specifier_.starts_with('#'))
+        for (const std::string& target : targets(settings_of(child_of(folder, "package.json")), "imports", specifier_))
+          if (std::string found = source_of(folder, target); !found.empty()) return found;
+      if (folder.empty()) return in_workspace();
+    }
+  }
+
+ private:
+  std::string_view settings_of(std::string_view path) {
+    const std::vector<Surroundings::Published> found = project_.published(manifest_key(path));
+    return found.empty() ? "" : found[0].text;
+  }
+
+  /// With any ending, or as a folder with an index.
+  std::string file(std::string_view folder, std::string_view relative) {
+    const std::optional<std::string> path = join_path(folder, relative);
+    if (!path) return {};
+    // TypeScript imports name the compiled file.
+    std::string_view stem = *path;
+    const std::string_view ending = extension_of(stem);
+    const bool has_ending = is_one_of(ending, {".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"});
+    if (has_ending && project_.has_file(*path)) return *path;
+    if (has_ending) stem.remove_suffix(ending.size() + (stem.ends_with(".d.ts") ? 2 : 0));
+    for (const std::string& base : {std::string(stem), child_of(*path, "index")}) {
+      if (relative.ends_with('/') && base == stem) continue;
+      for (const std::string_view next : {".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"})
+        if (std::string candidate = base + std::string(next); project_.has_file(candidate)) return candidate;
+    }
+    return {};
+  }
+
+  /// The same, or else the entry point of a package there.
+  std::string file_or_package(std::string_view folder, std::string_view relative) {
+    if (std::string found = file(folder, relative); !found.empty()) return found;
+    const std::optional<std::string> path = join_path(folder, relative);
+    return path ? entry(*path, settings_of(child_of(*path, "package.json")), ".") : "";
+  }
+
+  /// A package names its build output, and the project holds what that is built from.
+  std::string source_of(std::string_view package, std::string_view target) {
+    std::string_view rest = target.substr(target.starts_with("./") ? 2 : 0);
+    if (std::string found = rest.ends_with(".d.ts") ? "" : file(package, rest); !found.empty()) return found;
+    for (std::size_t slash = 0; (slash = rest.find('/')) != std::string_view::npos;) {
+      rest.remove_prefix(slash + 1);
+      for (const std::string_view sources : {"src/", "source/", "lib/", ""})
+        if (std::string found = file(package, std::string(sources).append(rest)); !found.empty()) return found;
+    }
+    return file(package, target);
+  }
+
+  std::string entry(std::string_view package, std::string_view settings, std::string_view subpath) {
+    for (const std::string& target : targets(settings, "exports", subpath))
+      if (std::string found = source_of(package, target); !found.empty()) return found;
+    return {};
+  }
+
+  std::string in_workspace() {
+    const auto [name, rest] = split_package(specifier_);
+    const std::string subpath = "." + std::string(rest);
+    NearestFile nearest(importer_);
+    for (const auto& [manifest, settings] : project_.published(package_key(name))) {
+      const std::string_view package = folder_of(manifest);
+      std::string found = entry(package, settings, subpath);
+      if (found.empty()) found = file(package, subpath + (rest.empty() ? "/" : ""));
+      if (found.empty()) found = file(package, "src/" + subpath);
+      nearest.offer(found);
+    }
+    return nearest.location().file;
+  }
+
+  std::vector<std::string> related(std::string_view config, std::string_view setting) {
+    std::vector<std::string> paths;
+    for (const std::string& target : targets(settings_of(config), setting)) {
+      std::optional<std::string> path = join_path(folder_of(config), target);
+      const auto [name, rest] = split_package(target);
+      for (const auto& package : project_.published(package_key(name))) path = join_path(folder_of(package.path), rest);
+      for (const std::string_view ending : {"", ".json", "/tsconfig.json"})
+        if (path && project_.has_file(*path + std::string(ending))) paths.push_back(*path + std::string(ending));
+    }
+    return paths;
+  }
+
+  std::optional<std::string> base_url(const std::string& config) {
+    for (const std::string& own : targets(settings_of(config), "baseUrl")) return join_path(folder_of(config), own);
+    for (const std::string& base : related(config, "extends"))
+      if (std::optional<std::string> inherited = ++steps_ < kMaxSteps ? base_url(base) : std::nullopt) return inherited;
+    return std::nullopt;
+  }
+
+  std::string through_config(const std::string& config, std::optional<std::string> base = {}) {
+    if (++steps_ > kMaxSteps) return {};
+    if (!base) base = base_url(config);
+    for (const std::string& target : targets(settings_of(config), "paths", specifier_))
+      if (std::string found = file_or_package(base.value_or(std::string(folder_of(config))), target); !found.empty())
+        return found;
+    for (const std::string& parent : related(config, "extends"))
+      if (std::string found = through_config(parent, base); !found.empty()) return found;
+    // A solution file, as Vite makes, leaves the settings to the configurations beside it.
+    for (const std::string& part : related(config, "references"))
+      if (std::string found = folder_of(part) == folder_of(config) ? through_config(part) : ""; !found.empty())
+        return found;
+    return base ? file_or_package(*base, specifier_) : "";
+  }
+
+  static constexpr int kMaxSteps = 64;  // Configurations can extend each other in a circle.
+
+  Surroundings& project_;
+  std::string_view importer_;
+  std::string_view specifier_;
+  int steps_ = 0;
+};
+
+Location locate(Surroundings& project, std::string_view importer, std::string_view specifier) {
+  return {Finder(project, importer, specifier).find()};
+}
 
 /// Without semicolons, the grammar takes a call signature that starts a line with `<T>` for the type arguments of
 /// the line before, and loses the whole file. This puts a semicolon into its indentation.
@@ -33,215 +246,6 @@ void separate_signatures(std::string& text) {
 }
 
 }  // namespace
-
-Node bare(Node expression) {
-  while (expression.is("parenthesized_expression"_id, "as_expression"_id, "satisfies_expression"_id,
-                       "non_null_expression"_id))
-    expression = expression.first();
-  return expression;
-}
-
-void Adapter::visit_file(Node root) {
-  is_javascript_ = language().name == "javascript";
-  // What a script defines is global. A module keeps it to itself.
-  const bool is_module = root.child("import_statement"_id, "export_statement"_id) || contains(source(), "require(") ||
-                         contains(source(), "exports");
-  if (!is_module) set_home(language().package(""));
-  exports_ = define({.kind = Kind::module});
-  set_exports(exports_);
-  if (source().starts_with("#!")) mark(DefId::file, Symbol::entry);
-
-  for (std::size_t at = 0; is_javascript_ && (at = source().find(".prototype", at)) != std::string_view::npos; ++at) {
-    const std::size_t start = at == 0 ? 0 : source().find_last_of(" \t\r\n(,;=.!", at - 1) + 1;
-    prototypes_.insert(source().substr(start, at - start));
-  }
-  for (const Node child : root.all())
-    if (is_javascript_ && child.is_comment()) declare_typedefs(child);
-  visit_statements(root);
-}
-
-void Adapter::import_statement(Node node) {
-  const Node clause = node.first();
-  const std::string_view specifier = unquoted(node["source"_id] ? node["source"_id] : clause["source"_id]);
-  const ExprId from = module(specifier);
-  const auto bring = [&](Node as, ExprId target) {
-    depend(target, as, specifier);
-    import_as(as.text(), target);
-  };
-  if (clause.is("import_require_clause"_id)) return bring(clause.first(), from);
-  if (!clause.is("import_clause"_id)) return depend(from, node, specifier);
-  for (const Node part : clause) {
-    if (part.is("identifier"_id)) bring(part, fallback(member(from, "default"), from));
-    if (part.is("namespace_import"_id)) bring(part.first(), from);
-    for (const Node item : part.is("named_imports"_id) ? part : Node())
-      bring(item["alias"_id] ? item["alias"_id] : item["name"_id], member(from, unquoted(item["name"_id])));
-  }
-}
-
-void Adapter::export_as(std::string_view text, ExprId value) {
-  if (scope() == DefId::file && !text.empty())
-    define({.kind = Kind::import, .text = text, .within = exports_}, {}, value);
-}
-
-void Adapter::export_pattern(Node pattern) {
-  if (pattern.is("identifier"_id, "shorthand_property_identifier_pattern"_id))
-    export_as(pattern.text(), nonlocal(pattern.text()));
-  for (const Node part : pattern)
-    if (part.field() != "right"_id) export_pattern(part);
-}
-
-void Adapter::export_statement(Node node) {
-  const bool is_default = static_cast<bool>(node.token("default"_id));
-  Node declaration = node["declaration"_id];
-  if (declaration.is("ambient_declaration"_id)) declaration = declaration.first();
-  if (const Node value = bare(node["value"_id]); is_function_literal(value) || value.is("class"_id))
-    declaration = value;
-  if (declaration.is("lexical_declaration"_id, "variable_declaration"_id)) {
-    visit(declaration);
-    for (const Node declarator : declaration) export_pattern(declarator["name"_id]);
-    return;
-  }
-  if (declaration) {
-    const DefId id = declare(declaration, node.token("default"_id));
-    const std::string_view text = declaration["name"_id].text();
-    // By name, so that it brings the overloads and the type or value of the same name too.
-    if (is_default || !find(exports_, text))
-      export_as(is_default ? "default" : text,
-                text.empty() || declaration.is("class"_id, "function_expression"_id) ? def(id) : nonlocal(text));
-    return;
-  }
-  if (is_default) return export_as("default", visit(node["value"_id]));
-  if (node.token("="_id)) {
-    const ExprId value = visit(node.first());
-    edit(exports_).value = value;
-    return;
-  }
-
-  const std::string_view specifier = unquoted(node["source"_id]);
-  const ExprId from = node["source"_id] ? module(specifier) : ExprId::unknown;
-  const Node clause = node.child("export_clause"_id);
-  for (const Node item : clause) {
-    const std::string_view text = unquoted(item["name"_id]);
-    const ExprId target = node["source"_id] ? member(from, text) : nonlocal(text);
-    if (node["source"_id]) depend(target, item, specifier);
-    export_as(item["alias"_id] ? unquoted(item["alias"_id]) : text, target);
-  }
-  if (clause || !node["source"_id]) return;
-  depend(from, node, specifier);
-  if (const Node named = node.child("namespace_export"_id)) return export_as(named.first().text(), from);
-  add_base(exports_, from);
-}
-
-std::optional<ExprId> Adapter::required(Node call) {
-  const Node specifier = call["arguments"_id].first();
-  if (!specifier.is("string"_id) || !is_one_of(call["function"_id].text(), {"require", "import"})) return std::nullopt;
-  const ExprId from = module(unquoted(specifier));
-  depend(from, call, unquoted(specifier));
-  return call["function"_id].is("import"_id) ? instance(apply(builtin("Promise"), {from})) : from;
-}
-
-std::optional<DefId> Adapter::holder_of(Node holder) {
-  if (is_exports(holder)) return exports_;
-  const Node named = prototype_owner(holder) ? prototype_owner(holder) : holder;
-  if (!named.is("identifier"_id)) return std::nullopt;
-  if (const auto known = objects_.find(named.text());
-      known != objects_.end() && local(named.text()).value_or(def(known->second)) == def(known->second))
-    return known->second;
-  std::optional<DefId> found = find(scope(), named.text());
-  if (!found && !local(named.text())) found = find(DefId::file, named.text());
-  if (!found || edit(*found).kind == Kind::class_) return found;
-  if (in_function() || edit(*found).kind == Kind::import || !is_javascript_) return std::nullopt;
-
-  // A function or some other value that gains members becomes an object that otherwise stands for it.
-  const bool is_function = is_callable(edit(*found).kind);
-  const DefId object = define({.kind = Kind::module}, {}, is_function ? def(*found) : edit(*found).value);
-  const ExprId wrapped = def(object);
-  if (is_function) {
-    bind(named.text(), wrapped);
-  } else {
-    edit(*found).value = wrapped;
-  }
-  return objects_[named.text()] = object;
-}
-
-void Adapter::note_inheritance(Node child, Node parent) {
-  if (parent.is("call_expression"_id)) parent = parent["arguments"_id].first();
-  if (parent.is("new_expression"_id)) parent = parent["constructor"_id];
-  if (prototype_owner(parent)) parent = prototype_owner(parent);
-  const Node named = prototype_owner(child) ? prototype_owner(child) : child;
-  const std::optional<DefId> id = find(scope(), named.text());
-  if (id && edit(*id).kind == Kind::class_ && parent.is("identifier"_id, "member_expression"_id))
-    add_base(*id, visit(parent), parent);
-}
-
-ExprId Adapter::assignment(Node node) {
-  const Node target = node["left"_id];
-  const Node right = node["right"_id];
-  const Node given = bare(right);
-  if (is_exports(target)) {
-    ExprId value{};
-    if (given.is("object"_id)) {
-      declare_members(exports_, given);
-    } else if (is_function_literal(given) || given.is("class"_id)) {
-      value = def(declare(given, target.is("identifier"_id) ? target : target["property"_id]));
-    } else {
-      value = visit(right);
-    }
-    if (value != ExprId::unknown && value != def(exports_)) edit(exports_).value = value;
-    return def(exports_);
-  }
-  if (target.is("identifier"_id)) {
-    const std::optional<ExprId> held = local(target.text());
-    const ExprId value = visit_expecting(right, held.value_or(ExprId::unknown));
-    if (held) rebind(target.text(), is_declared(*held) ? fallback(*held, value) : either({value, *held}));
-    if (const std::optional<DefId> global = held ? std::nullopt : find(DefId::file, target.text());
-        global && edit(*global).kind == Kind::variable) {
-      const ExprId merged = either({edit(*global).value, value});
-      edit(*global).value = merged;
-    }
-    return value;
-  }
-  if (target.is("object_pattern"_id, "array_pattern"_id)) return visit(right);
-
-  const Node object = target["object"_id];
-  const Node named = target["property"_id];
-  if (prototype_owner(target) && !given.is("object"_id)) note_inheritance(target, given);
-  const std::optional<DefId> holder = !named ? std::nullopt : holder_of(prototype_owner(target) ? target : object);
-  if (holder && prototype_owner(target) && given.is("object"_id)) {
-    declare_members(*holder, given);
-    return ExprId::unknown;
-  }
-  const bool on_class = holder && edit(*holder).kind == Kind::class_;
-  const unsigned flags = on_class && !prototype_owner(object) ? Def::is_static : 0;
-  if (holder && is_function_literal(given)) {
-    const ExprId outer_this = std::exchange(this_, flags != 0 ? def(*holder) : self(*holder));
-    const DefId id =
-        declare_function({.kind = *holder == exports_ && is_exports(object) ? Kind::function : Kind::method,
-                          .node = node,
-                          .name = named,
-                          .owner = on_class || is_exports(object) ? "" : object.text(),
-                          .flags = flags,
-                          .within = holder},
-                         given);
-    this_ = outer_this;
-    return def(id);
-  }
-
-  ExprId place = visit(target);
-  if (is_function_literal(given) && object.is("identifier"_id))
-    place = fallback(place, protocol(name(object.text()), kIndex));
-  const ExprId value = given.is("class"_id) && holder ? def(declare(given, named)) : visit_expecting(right, place);
-  if (holder && !prototype_owner(target) && value != ExprId::unknown) {
-    const bool is_alias =
-        given.is("identifier"_id, "member_expression"_id, "class"_id) || given["function"_id].text() == "require";
-    define({.kind = is_alias ? Kind::import : Kind::field, .name = named, .flags = flags, .within = holder}, {}, value);
-  } else if (object.is("this"_id) && is_javascript_ && this_ == self()) {
-    assign_field(node, named ? named : target, documented(node, "@type"), value,
-                 named ? named.text() : symbol_key(target));
-  }
-  return value;
-}
-
 }  // namespace pmm::typescript
 
 void pmm::add_typescript(Languages& languages) {
@@ -252,8 +256,8 @@ void pmm::add_typescript(Languages& languages) {
                     .extract = Extractor::run<typescript::Adapter>,
                     .prepare = typescript::separate_signatures,
                     .locate = typescript::locate,
-                    .implicit_packages = {""},
-                    .call_method = typescript::kCall};
+                    .names = {.implicit_packages = {""}},
+                    .calls = {.call_method = typescript::kCall}};
   languages.push_back(language);
   language.prepare = nullptr;
   language.files = {".tsx"};
@@ -266,5 +270,5 @@ void pmm::add_typescript(Languages& languages) {
   languages.push_back({.name = "package.json",
                        .family = "node",
                        .files = {"package.json", "tsconfig*.json", "jsconfig.json"},
-                       .extract = typescript::extract_manifest});
+                       .extract = Extractor::run<typescript::Manifest>});
 }

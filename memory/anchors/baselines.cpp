@@ -1,11 +1,14 @@
 #include "memory/anchors/baselines.hpp"
 
 #include <charconv>
+#include <numeric>
 #include <set>
 
-#include "memory/anchors/likeness.hpp"
-#include "support/bytes.hpp"
+#include "memory/anchors/history/parsed_source.hpp"
+#include "memory/cached.hpp"
+#include "memory/notes/catalogue.hpp"
 #include "support/parallel.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::anchors {
@@ -30,13 +33,13 @@ void parse_files_of(const Snapshot& snapshot, std::span<const Defined> symbols, 
   std::map<std::string_view, std::vector<std::size_t>> by_file;
   for (const std::size_t at : chosen) by_file[symbols[at].file].push_back(at);
   const std::vector<std::pair<std::string_view, std::vector<std::size_t>>> files(by_file.begin(), by_file.end());
-  const auto parse = [&](std::size_t item, std::size_t /*worker*/) {
+  const auto parse = [&](std::size_t item) {
     snapshot.project().options().deadline.enforce();
     const std::string text = snapshot.read(files[item].first).value_or("");
     const ParsedSource source(files[item].first, text);
     for (const std::size_t at : files[item].second) use(at, source);
   };
-  parallel_for(files.size(), parse, 2);
+  parallel_for(files.size(), 2, parse);
 }
 
 }  // namespace
@@ -111,8 +114,7 @@ std::vector<Hash> fingerprints_of(const Snapshot& snapshot, std::span<const Defi
   std::vector<std::size_t> outdated;
   for (std::size_t at = 0; at < symbols.size(); ++at) {
     const std::optional<Snapshot::Source> source = snapshot.source(symbols[at].file);
-    const std::optional<std::string_view> record = store.get(key(at));
-    const Taken taken = record ? unpack<Taken>(*record) : Taken{};
+    const auto taken = stored<Taken>(store, key(at));
     contents[at] = source ? source->content : 0;
     codes[at] = taken.code;
     if (taken.content != contents[at]) outdated.push_back(at);
@@ -136,7 +138,7 @@ void remember_text(Project& project, Hash code, std::string_view text) {
 
 void remember_texts(const Snapshot& snapshot, std::span<const Defined> symbols) {
   std::vector<std::size_t> all(symbols.size());
-  for (std::size_t at = 0; at < all.size(); ++at) all[at] = at;
+  std::iota(all.begin(), all.end(), 0);
   Store& store = snapshot.project().store(kNotesStore);
   parse_files_of(snapshot, symbols, all, [&](std::size_t at, const ParsedSource& source) {
     remember_text(snapshot.project(), source.fingerprint(symbols[at].qualified), source.text(symbols[at].qualified));

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/anchors/reading.hpp"
-#include "memory/anchors/snapshot.hpp"
+#include "memory/anchors/history/snapshot.hpp"
 
 namespace pmm::anchors {
 

@@ -1,23 +1,25 @@
 // An anchor that holds has `changed` if its symbol's code is not what the note was written or confirmed for.
 #include <map>
 
-#include "engine/spelling.hpp"
+#include "engine/prose/spelling.hpp"
 #include "memory/anchors/baselines.hpp"
-#include "memory/anchors/likeness.hpp"
-#include "memory/anchors/reconcile.hpp"
-#include "memory/places.hpp"
+#include "memory/anchors/history/parsed_source.hpp"
+#include "memory/anchors/verdict.hpp"
+#include "memory/notes/places.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::anchors {
 namespace {
 
 /// A note that git does not know may describe work that was committed only later that day.
-constexpr std::int64_t kGraceSeconds = 86'400;
+constexpr std::int64_t kGraceSeconds = kSecondsInADay;
 
 /// When the committed code was what the note describes; `now` if git cannot tell.
-Moment moment_of_writing(const History& history, const Verdict& verdict) {
+Moment moment_of_writing(const History& history, const Verdict& verdict, Moment note_edited) {
   const std::optional<std::int64_t> saved = verdict.authorship->saved;
-  if (!saved) return verdict.authorship->of(verdict.passage->line, verdict.passage->end_line);
+  if (!saved) return note_edited;
   const std::vector<const Revision*> revisions = history.revisions_of(verdict.link.file);
   const auto is_later = [&](const Revision* revision) {
     return revision->moment < history.now() && history.commits()[revision->moment].time > *saved + kGraceSeconds;
@@ -86,26 +88,9 @@ void take_baselines_from_history(const History& history, std::span<const Questio
         question.verdict->baseline = unpack<Hash>(*code);
 }
 
-/// Failing to record costs only a later warning, so a read-only state folder is no error.
-void record_first_sightings(const Snapshot& snapshot, std::span<const Baseline> sightings,
-                            std::span<const Defined> symbols) {
-  try {
-    const FileLock lock = lock_notes(snapshot.project());
-    Baselines baselines = Baselines::read(snapshot);
-    for (const Baseline& sighting : sightings)
-      if (baselines.accepted(sighting.note, sighting.symbol).empty()) baselines.own.add(sighting);
-    baselines.save(snapshot.project());
-    remember_texts(snapshot, symbols);
-  } catch (const Damaged&) {
-    throw;
-  } catch (const std::runtime_error& failure) {
-    if (const auto& explain = snapshot.project().options().explain) explain(failure.what());
-  }
-}
-
 }  // namespace
 
-void judge_changes(History& history, std::span<Verdict> verdicts, bool record) {
+void judge_changes(History& history, std::span<Verdict> verdicts) {
   std::vector<Verdict*> watched;
   std::vector<Defined> symbols;
   for (Verdict& verdict : verdicts) {
@@ -118,28 +103,47 @@ void judge_changes(History& history, std::span<Verdict> verdicts, bool record) {
   const Baselines baselines = Baselines::read(history.snapshot());
 
   std::vector<Question> questions;
+  Moment note_edited = 0;
   for (std::size_t at = 0; at < watched.size(); ++at) {
     Verdict& verdict = *watched[at];
+    if (at == 0 || !verdict.is_in_note_of(*watched[at - 1]))
+      note_edited = verdict.authorship->of(verdict.passage->line, verdict.passage->end_line);
     verdict.code = codes[at];
     const std::vector<Hash> accepted = baselines.accepted(verdict.passage->note, verdict.mention->symbol);
     if (!accepted.empty()) {
-      verdict.baseline = std::ranges::count(accepted, codes[at]) > 0 ? codes[at] : accepted.back();
-    } else if (const Moment written = moment_of_writing(history, verdict); written < history.now()) {
+      verdict.baseline = is_in(codes[at], accepted) ? codes[at] : accepted.back();
+    } else if (const Moment written = moment_of_writing(history, verdict, note_edited); written < history.now()) {
       questions.push_back({&verdict, versions_at(history, verdict.link.file, written)});
     }
   }
   take_baselines_from_history(history, questions);
 
+  for (Verdict* verdict : watched)
+    verdict->changed = verdict->baseline != 0 && verdict->code != 0 && verdict->baseline != verdict->code;
+}
+
+void record_first_sightings(const Snapshot& snapshot, std::span<const Verdict> verdicts) {
   std::vector<Baseline> sightings;
-  std::vector<Defined> sighted;
-  for (std::size_t at = 0; at < watched.size(); ++at) {
-    Verdict& verdict = *watched[at];
-    verdict.changed = verdict.baseline != 0 && verdict.code != 0 && verdict.baseline != verdict.code;
-    if (verdict.baseline != 0 || verdict.code == 0 || !record) continue;
+  std::vector<Defined> symbols;
+  for (const Verdict& verdict : verdicts) {
+    if (!verdict.link.symbol || verdict.baseline != 0 || verdict.code == 0) continue;
     sightings.push_back({verdict.document->doc, verdict.mention->symbol, verdict.passage->note, verdict.code});
-    sighted.push_back(symbols[at]);
+    symbols.push_back(*verdict.link.symbol);
   }
-  if (!sightings.empty()) record_first_sightings(history.snapshot(), sightings, sighted);
+  if (sightings.empty()) return;
+  try {
+    const FileLock lock = lock_notes(snapshot.project());
+    Baselines baselines = Baselines::read(snapshot);
+    for (const Baseline& sighting : sightings)
+      if (baselines.accepted(sighting.note, sighting.symbol).empty()) baselines.own.add(sighting);
+    baselines.save(snapshot.project());
+    remember_texts(snapshot, symbols);
+  } catch (const Damaged&) {
+    throw;
+  } catch (const std::runtime_error& failure) {
+    // It costs only a later warning, so a read-only state folder is no error.
+    if (const auto& explain = snapshot.project().options().explain) explain(failure.what());
+  }
 }
 
 }  // namespace pmm::anchors

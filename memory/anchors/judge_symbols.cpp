@@ -1,9 +1,11 @@
 // A name that has no definition is stale only if the repository once defined it, and nothing has taken that over.
-#include "engine/spelling.hpp"
+#include "engine/prose/spelling.hpp"
+#include "grammars/source.hpp"
 #include "memory/anchors/baselines.hpp"
-#include "memory/anchors/likeness.hpp"
-#include "memory/anchors/reconcile.hpp"
+#include "memory/anchors/history/uses.hpp"
+#include "memory/anchors/verdict.hpp"
 #include "query/purpose.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::anchors {
@@ -12,16 +14,12 @@ namespace {
 using Setting = Mention::Setting;
 using Tie = Link::Tie;
 
-bool is_in_capitals(std::string_view name) {
-  return std::ranges::none_of(name, [](char byte) { return byte >= 'a' && byte <= 'z'; });
-}
+bool is_in_capitals(std::string_view name) { return std::ranges::none_of(name, is_lower); }
 
 /// The fields of such a type mirror someone else's format, which outlives the type.
 bool mirrors_a_format(std::string_view owner) {
-  for (const std::string_view word :
-       {"Request", "Response", "Payload", "Body", "Param", "Message", "Event", "Chunk", "Dto", "DTO"})
-    if (contains(owner, word)) return true;
-  return false;
+  return contains_any(owner,
+                      {"Request", "Response", "Payload", "Body", "Param", "Message", "Event", "Chunk", "Dto", "DTO"});
 }
 
 /// Whether a `file#Symbol` that never existed is there to show the form, as the argument of a command usually is.
@@ -40,14 +38,15 @@ Claim claim_of(const Mention& mention, const Former& former, bool is_outside_fie
   const std::string_view name = last_part(mention.symbol);
   const std::string_view owner = last_part(qualifier_of(mention.symbol));
   const bool compound = is_compound(name);
-  const bool code_like = is_type(defined.kind) || is_callable(defined.kind);
-  if (!answers_to(mention.symbol, defined))
-    return compound && code_like && !owner.empty() && !starts_capital(owner) && mention.is(Mention::call) ? Claim::faint
-                                                                                                          : Claim::none;
+  const bool code_like = defined.is_code_like();
+  if (!answers_to(mention.symbol, defined)) {
+    const bool through_variable = !owner.empty() && !starts_capital(owner) && mention.is(Mention::call);
+    return compound && code_like && through_variable ? Claim::faint : Claim::none;
+  }
   if (starts_capital(owner) || mention.is(Mention::attached)) return Claim::firm;
-  if (defined.is(Symbol::local)) return compound && code_like ? Claim::likely : Claim::none;
-  if (purpose_of(defined.file) == Purpose::test && !defined.is(Symbol::test))
-    return compound && code_like ? Claim::likely : Claim::none;
+  const bool in_test = purpose_of(defined.file) == Purpose::test;
+  if (defined.is(Symbol::local)) return compound && code_like && !in_test ? Claim::likely : Claim::none;
+  if (in_test && !defined.is(Symbol::test)) return compound && code_like ? Claim::likely : Claim::none;
 
   const bool is_member = contains(defined.qualified, ".");
   if (!code_like && is_member && !mention.is(Mention::call) && !is_in_capitals(name))
@@ -57,6 +56,21 @@ Claim claim_of(const Mention& mention, const Former& former, bool is_outside_fie
   if (compound) return code_like || former.in_sql ? Claim::firm : Claim::likely;
   if (!code_like) return is_in_capitals(name) ? Claim::faint : Claim::none;
   return is_plain_word(mention) ? Claim::faint : Claim::likely;
+}
+
+/// Telling enough to be known by a file's name or by a string. One in capitals is the environment's.
+bool is_distinct_name(const Mention& mention) {
+  return mention.setting == Setting::code && !contains(mention.symbol, ".") && is_compound(mention.symbol) &&
+         !is_in_capitals(mention.symbol);
+}
+
+std::vector<Place> modules_in(const PathIndex& places, std::string_view name) {
+  std::vector<Place> files = places.with_stem(name);
+  std::erase_if(files, [](const Place& file) {
+    return (language_of(file.path).empty() && !is_unparsed_code(file.path)) ||
+           purpose_of(file.path) == Purpose::foreign;
+  });
+  return files;
 }
 
 class SymbolJudge {
@@ -88,7 +102,8 @@ class SymbolJudge {
       const Mention& mention = *verdict->mention;
       if (mention.is(Mention::joined) && judge_joined(*verdict)) continue;
       if (!has_literal(mention) && (judge_by_history(*verdict) || judge_by_ledger(*verdict))) continue;
-      link_to_use(*verdict);
+      if (verdict->link.exists() || !is_distinct_name(mention)) continue;
+      if (!judge_as_module(*verdict)) link_to_use(*verdict);
     }
   }
 
@@ -162,7 +177,7 @@ class SymbolJudge {
     if (!fate || (!fate->symbol.empty() && answers_to(mention.symbol, {fate->file, fate->symbol}))) return false;
     const bool surely_renamed = fate->certain && (claim != Claim::faint || is_plain_word(mention));
     if (!surely_renamed && lives_on(mention, *best, *fate)) return false;
-    return mark_stale(verdict, link_to(best->defined), fate, surely_renamed || claim != Claim::faint);
+    return verdict.mark_stale(link_to(best->defined), fate, surely_renamed ? Claim::firm : claim);
   }
 
   /// A baseline shows that the name was an anchor, though it was never committed. Where there are commits, it may
@@ -173,9 +188,9 @@ class SymbolJudge {
     if (baselines_->accepted(verdict.passage->note, mention.symbol).empty() || !formers_of(mention.symbol).empty())
       return false;
     const auto is_token = [&](const Use& use) { return is_token_in(use.file, last_part(mention.symbol)); };
+    const Claim claim = !is_plain_word(mention) && history_.now() == 0 ? Claim::likely : Claim::faint;
     return std::ranges::none_of(uses_of(mention), is_token) &&
-           mark_stale(verdict, link_to({.qualified = mention.symbol}), Fate{kUnknownMoment},
-                      !is_plain_word(mention) && history_.now() == 0);
+           verdict.mark_stale(link_to({.qualified = mention.symbol}), Fate{kUnknownMoment}, claim);
   }
 
   /// `verdict.link.file` is the file that the mention names, there or gone. Returns whether that settles it.
@@ -191,7 +206,7 @@ class SymbolJudge {
     for (const Former& former : formers_of(within_file(mention.symbol, file))) {
       if (!answers_to(mention.symbol, former.defined)) continue;
       const std::optional<Fate> fate = fate_of_symbol(history_, *former.revision, former.defined.qualified);
-      if (fate && !(is_used && fate->file.empty())) mark_stale(verdict, link_to(former.defined), fate, true);
+      if (fate && !(is_used && fate->file.empty())) verdict.mark_stale(link_to(former.defined), fate, Claim::firm);
       return true;
     }
     const Link elsewhere = verdict.linker->link_symbol(mention, mention.symbol);
@@ -223,17 +238,32 @@ class SymbolJudge {
       if (paths.empty() || (history_.limits().empty() && is_foreign)) return;
       meant.file = paths.back();
     }
-    if (mark_stale(verdict, std::move(meant), std::nullopt, true) && elsewhere.holds() && elsewhere.symbol &&
+    if (verdict.mark_stale(std::move(meant), std::nullopt, Claim::firm) && elsewhere.holds() && elsewhere.symbol &&
         !elsewhere.ambiguous)
       verdict.fate = Fate{kUnknownMoment, elsewhere.file, elsewhere.symbol->qualified};
   }
 
-  /// Tables, settings and events exist only as strings or keys. Those in capitals are the environment's.
+  /// A module, a component or a tool often goes by the name of its file. Returns whether this one does, or did.
+  bool judge_as_module(Verdict& verdict) {
+    const Mention& mention = *verdict.mention;
+    if (mention.is(Mention::call)) return false;
+    if (const std::vector<Place> present = modules_in(snapshot_.places(), mention.symbol); !present.empty()) {
+      verdict.link = {.tie = Tie::loose, .ambiguous = present.size() > 1, .file = std::string(present[0].path)};
+      return true;
+    }
+    if (!uses_of(mention).empty()) return false;
+    const std::vector<Place> former = modules_in(history_.places(), mention.symbol);
+    const auto last =
+        std::ranges::max_element(former, {}, [&](const Place& place) { return history_.last_change(place); });
+    std::optional<Fate> fate = last == former.end() ? std::nullopt : fate_of_path(history_, *last);
+    if (!fate || fate->moment < verdict.written() || contains(fate->file, mention.symbol)) return false;
+    fate->certain = false;  // The file's new name need not be the module's.
+    return verdict.mark_stale({.file = std::string(last->path)}, fate, Claim::likely);
+  }
+
+  /// Tables, settings and events exist only as strings or keys.
   void link_to_use(Verdict& verdict) const {
     const Mention& mention = *verdict.mention;
-    if (verdict.link.tie != Tie::none || mention.setting != Setting::code || contains(mention.symbol, ".") ||
-        !is_compound(mention.symbol) || is_in_capitals(mention.symbol))
-      return;
     const std::vector<Use>& uses = uses_of(mention);
     const auto best = std::ranges::max_element(uses, {}, [](const Use& use) {
       return std::pair(use.form != Use::Form::other && purpose_of(use.file) < Purpose::test, use.form);
@@ -245,8 +275,8 @@ class SymbolJudge {
   History& history_;
   Snapshot& snapshot_;
   std::vector<Verdict*> open_;
-  std::map<std::string, std::vector<Use>, std::less<>> uses_;
-  std::map<std::string, std::vector<Former>, std::less<>> formers_;
+  Uses uses_;
+  Formers formers_;
   std::optional<Baselines> baselines_;
 };
 

@@ -1,15 +1,12 @@
 // What the last `check` found out about a document's anchors, kept for the commands that may not ask history.
 #pragma once
 
-#include <span>
 #include <string>
-#include <vector>
 
-#include "engine/mentions.hpp"
-#include "index/project.hpp"
-#include "memory/anchor.hpp"
-#include "memory/anchors/baselines.hpp"
+#include "engine/prose/mentions.hpp"
+#include "memory/anchors/anchor.hpp"
 #include "support/bytes.hpp"
+#include "support/hash.hpp"
 
 namespace pmm::anchors {
 

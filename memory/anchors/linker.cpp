@@ -1,10 +1,12 @@
 #include "memory/anchors/linker.hpp"
 
-#include "engine/spelling.hpp"
+#include "engine/prose/spelling.hpp"
 #include "grammars/source.hpp"
-#include "memory/documents.hpp"
+#include "memory/notes/documents.hpp"
 #include "query/lookup.hpp"
 #include "query/purpose.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::anchors {
@@ -12,22 +14,6 @@ namespace {
 
 using Setting = Mention::Setting;
 using Tie = Link::Tie;
-
-/// Without case and word separators, so that `order_queue`, `order-queue` and `OrderQueue` are equal.
-std::string folded(std::string_view name) {
-  std::string letters = lower(name);
-  std::erase_if(letters, [](char byte) { return byte == '_' || byte == '-'; });
-  return letters;
-}
-
-bool names_module(std::string_view part, std::string_view file) {
-  const auto is_named = [&](std::string_view segment) {
-    return folded(segment.substr(0, segment.find('.'))) == folded(part);
-  };
-  return std::ranges::any_of(split(file, '/'), is_named);
-}
-
-bool is_code_like(Kind kind) { return is_type(kind) || is_callable(kind); }
 
 /// Words that notes put in backticks as a branch, a value or a keyword far more often than as a function's name.
 bool is_everyday_word(std::string_view word) {
@@ -38,14 +24,14 @@ bool is_everyday_word(std::string_view word) {
 
 bool suits(const Mention& mention, std::string_view symbol, const Defined& defined) {
   const bool compound = is_compound(last_part(symbol));
-  if (defined.is(Symbol::local) && !(compound && is_code_like(defined.kind))) return false;
+  if (defined.is(Symbol::local) && !(compound && defined.is_code_like())) return false;
   if (contains(symbol, ".") || mention.is(Mention::joined)) return true;
-  if (mention.is(Mention::call)) return compound || is_code_like(defined.kind);
+  if (mention.is(Mention::call)) return compound || defined.is_code_like();
   if (mention.setting == Setting::prose && starts_capital(symbol) && !contains(symbol, "_"))
-    return is_code_like(defined.kind);
+    return defined.is_code_like();
   if (compound) return true;
   if (purpose_of(defined.file) >= Purpose::test) return false;
-  return starts_capital(symbol) ? defined.kind != Kind::field : is_code_like(defined.kind) && !is_everyday_word(symbol);
+  return starts_capital(symbol) ? defined.kind != Kind::field : defined.is_code_like() && !is_everyday_word(symbol);
 }
 
 }  // namespace
@@ -58,24 +44,6 @@ Anchor Link::anchor(std::string_view doc, const Mention& mention) const {
           .file = file,
           .symbol = symbol ? symbol->qualified : "",
           .id = symbol ? symbol->id : SymbolId()};
-}
-
-bool answers_to(std::string_view symbol, const Defined& defined) {
-  if (last_part(symbol) != last_part(defined.qualified)) return false;
-  std::string_view written = qualifier_of(symbol);
-  std::string_view owners = qualifier_of(defined.qualified);
-  if (written.empty()) return true;
-  const std::string_view nearest = last_part(written);
-  if (!owners.empty() && !starts_capital(nearest) && nearest.size() > 2 &&
-      contains(folded(last_part(owners)), folded(nearest)))
-    return true;
-  if (nearest != last_part(owners))
-    return (!starts_capital(last_part(owners)) || !starts_capital(nearest)) && names_module(nearest, defined.file) &&
-           defined.kind != Kind::field;
-  // `Outer.Cart.total` is not the `total` of a `Cart` in another type.
-  for (; !written.empty() && !owners.empty(); written = qualifier_of(written), owners = qualifier_of(owners))
-    if (last_part(written) != last_part(owners)) return !starts_capital(last_part(written));
-  return true;
 }
 
 bool is_plain_word(const Mention& mention) {
@@ -93,7 +61,7 @@ bool is_file_name(const Mention& mention) {
 std::vector<std::string> exact_paths(const Project& project, std::string_view doc, const Mention& mention) {
   std::vector<std::string> paths;
   const auto add = [&](std::string_view folder, std::string_view relative) {
-    if (auto path = join_path(folder, relative); path && !path->empty() && std::ranges::count(paths, *path) == 0)
+    if (auto path = join_path(folder, relative); path && !path->empty() && !is_in(*path, paths))
       paths.push_back(std::move(*path));
   };
   const std::string_view written = mention.path;
@@ -114,15 +82,16 @@ std::vector<std::string> exact_paths(const Project& project, std::string_view do
 std::string_view tail_of(const Mention& mention) {
   std::string_view tail = mention.path;
   if (mention.setting == Setting::import || tail.starts_with("../")) return "";
-  const bool marked = tail.starts_with('/') || tail.starts_with("./");
-  tail.remove_prefix(marked ? tail.find('/') + 1 : 0);
+  const bool rooted = tail.starts_with('/');
+  tail.remove_prefix(rooted || tail.starts_with("./") ? tail.find('/') + 1 : 0);
   const bool shaped = mention.is(Mention::folder) || contains(name_of(tail), ".");
   if (mention.setting == Setting::prose || mention.setting == Setting::command) return shaped ? tail : "";
-  return shaped || marked || contains(tail, "/") || tail.ends_with("file") ? tail : "";
+  return shaped || rooted || contains(tail, "/") || tail.ends_with("file") ? tail : "";
 }
 
 /// The folder below which most of a drawn tree's entries exist.
 const std::optional<Linker::Rooting>& Linker::rooting_of(std::uint32_t block) {
+  constexpr std::size_t kMaxVoters = 200;
   const auto [known, is_new] = rootings_.try_emplace(block);
   if (!is_new) return known->second;
   const std::span<const Mention> entries(std::ranges::lower_bound(mentions_, block, {}, &Mention::block),
@@ -130,12 +99,14 @@ const std::optional<Linker::Rooting>& Linker::rooting_of(std::uint32_t block) {
   const std::string& top = entries.front().path;
   const bool has_top = std::ranges::all_of(entries, [&](const Mention& entry) { return is_within(entry.path, top); });
 
+  // By the folder, and by the top that it stands in for.
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> votes;
+  const std::span<const Mention> voters = entries.first(std::min(entries.size(), kMaxVoters));
   const auto vote = [&](std::string_view tail, std::string_view cut) {
-    for (const Place& place : snapshot_.ending_in(tail))
+    for (const Place& place : snapshot_.places().ending_in(tail))
       ++votes[{folder_of(place.path.substr(0, place.path.size() - tail.size())), cut}];
   };
-  for (const Mention& entry : entries.first(std::min<std::size_t>(entries.size(), 200))) {
+  for (const Mention& entry : voters) {
     vote(entry.path, "");
     if (has_top && entry.path != top) vote(std::string_view(entry.path).substr(top.size() + 1), top);
   }
@@ -144,10 +115,12 @@ const std::optional<Linker::Rooting>& Linker::rooting_of(std::uint32_t block) {
     return std::tuple(candidate.second, cut.empty(), folder == home_of(doc_), -std::ssize(folder));
   };
   const auto best = std::ranges::max_element(votes, {}, merit);
+  if (best == votes.end()) return known->second;
   // One or two common names prove nothing about a large tree.
-  const std::size_t counted = std::min<std::size_t>(entries.size(), 200);
-  if (best != votes.end() && (best->second >= 3 || best->second * (best->first.second.empty() ? 5 : 3) >= counted))
-    known->second = Rooting{std::string(best->first.first), std::string(best->first.second)};
+  const auto& [folder, cut] = best->first;
+  const std::size_t voters_for_each = cut.empty() ? 5 : 3;
+  if (best->second >= 3 || best->second * voters_for_each >= voters.size())
+    known->second = Rooting{std::string(folder), std::string(cut)};
   return known->second;
 }
 
@@ -163,14 +136,20 @@ std::vector<std::string> Linker::exact_paths(const Mention& mention) {
 
 Link Linker::link_path(const Mention& mention) {
   if (mention.path.empty()) return {};
-  const auto fits = [&](const Place& place) { return place.is_folder || !mention.is(Mention::folder); };
+
   for (const std::string& path : exact_paths(mention))
-    if (const std::optional<Place> place = snapshot_.find(path); place && fits(*place))
+    if (const std::optional<Place> place = snapshot_.find(path); place && fits(mention, *place))
       return {.tie = Tie::exact, .file = path};
 
   const std::string_view tail = tail_of(mention);
-  std::vector<Place> places = tail.empty() ? std::vector<Place>() : snapshot_.ending_in(tail);
-  std::erase_if(places, [&](const Place& place) { return !fits(place); });
+  std::vector<Place> places = tail.empty() ? std::vector<Place>() : snapshot_.places().ending_in(tail);
+  // `/orders` may be a package's folder, but is as likely a route or a slash command.
+  const bool may_be_route = mention.path.starts_with('/') && !has_file_extension(tail) && !mention.is(Mention::folder);
+  const auto is_package = [](const Place& place) {
+    return !place.path.starts_with('.') && purpose_of(child_of(place.path, "")) == Purpose::product;
+  };
+  std::erase_if(places,
+                [&](const Place& place) { return !fits(mention, place) || (may_be_route && !is_package(place)); });
   if (places.empty()) return {};
   const auto distance = [&](const Place& place) {
     return std::pair(!is_within(place.path, home_of(doc_)), purpose_of(place.path) == Purpose::foreign);
@@ -180,16 +159,14 @@ Link Linker::link_path(const Mention& mention) {
   const bool ambiguous = places.size() > 1 && distance(places[1]) == distance(places[0]);
   // A tree or a link says exactly where the file is.
   const bool loose = mention.setting == Setting::tree || mention.setting == Setting::link;
-  // `/orders` is as likely a route as a folder.
-  if (ambiguous && mention.path.starts_with('/') && !has_file_extension(tail) && !mention.is(Mention::folder))
-    return {};
+  if (ambiguous && may_be_route) return {};
   return {.tie = loose ? Tie::loose : Tie::tail, .ambiguous = ambiguous, .file = std::string(places[0].path)};
 }
 
 Link Linker::choose(std::vector<Defined> found, const Mention& mention) const {
   if (found.empty()) return {};
   const auto rank = [&](const Defined& defined) {
-    const int kind = defined.kind == Kind::constructor ? 1 : is_code_like(defined.kind) ? 0 : 2;
+    const int kind = defined.kind == Kind::constructor ? 1 : defined.is_code_like() ? 0 : 2;
     return std::tuple(purpose_of(defined.file) >= Purpose::test, defined.is(Symbol::local), kind,
                       defined.is(Symbol::declaration), !is_within(defined.file, home_of(doc_)));
   };
@@ -241,8 +218,7 @@ Link Linker::link_joined(const Mention& mention) {
 
   std::vector<Defined> found = snapshot_.named(last_part(mention.symbol));
   std::erase_if(found, [&](const Defined& defined) {
-    const bool in_file = file.ambiguous ? ("/" + defined.file).ends_with("/" + std::string(tail_of(mention)))
-                                        : defined.file == file.file;
+    const bool in_file = file.ambiguous ? ends_with_path(defined.file, tail_of(mention)) : defined.file == file.file;
     return !in_file || !answers_to(mention.symbol, defined);
   });
   if (!found.empty()) return choose(std::move(found), mention);

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/mentions.hpp"
-#include "memory/anchor.hpp"
-#include "memory/anchors/snapshot.hpp"
+#include "engine/prose/mentions.hpp"
+#include "memory/anchors/anchor.hpp"
+#include "memory/anchors/history/snapshot.hpp"
 
 namespace pmm::anchors {
 
@@ -27,20 +27,21 @@ struct Link {
   std::string file;
   std::optional<Defined> symbol;
 
+  bool exists() const { return tie != Tie::none; }
   bool holds() const { return tie >= Tie::tail; }
   /// Whether a change to the code behind it is reported.
   bool is_watched() const { return symbol && tie == Tie::exact && !ambiguous; }
   Anchor anchor(std::string_view doc, const Mention& mention) const;
 };
 
-/// Whether a definition is what a dotted name means: through its owners, its module, or a variable named like its type.
-bool answers_to(std::string_view symbol, const Defined& defined);
 /// A name in small letters that could as well be an English word, a command or a value.
 bool is_plain_word(const Mention& mention);
 
 /// Whether `cart.go` is surely a file's name, and not the `go` of a `cart`.
 bool is_file_name(const Mention& mention);
 
+/// A file is not what `name/` means.
+inline bool fits(const Mention& mention, const Place& place) { return place.is_folder || !mention.is(Mention::folder); }
 /// The paths from the root that a mention's path may stand for, the likeliest first, leaving tails aside.
 std::vector<std::string> exact_paths(const Project& project, std::string_view doc, const Mention& mention);
 /// Its path as the end of a longer one; empty if it cannot be read so.

@@ -1,8 +1,10 @@
 #include "memory/anchors/reconcile.hpp"
 
-#include "engine/spelling.hpp"
+#include "engine/prose/spelling.hpp"
 #include "index/ignore.hpp"
 #include "memory/anchors/learned.hpp"
+#include "memory/notes/catalogue.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::anchors {
@@ -29,7 +31,7 @@ void acquit_ignored(History& history, std::span<Verdict> verdicts) {
     }
     const std::optional<std::string_view> repository = project.tree().repository_of(verdict.link.file);
     if (!repository) continue;
-    const std::string path = verdict.link.file.substr(repository->empty() ? 0 : repository->size() + 1);
+    const std::string path(relative_to(*repository, verdict.link.file));
     by_repository[*repository].emplace_back(path, &verdict);
     if (!has_file_extension(path)) by_repository[*repository].emplace_back(path + "/", &verdict);
   }
@@ -45,6 +47,7 @@ void acquit_ignored(History& history, std::span<Verdict> verdicts) {
 
 /// A note that names both the old and the new, written once the change was made, is about the change.
 void acquit_accounts_of_change(std::span<Verdict> verdicts) {
+  constexpr std::size_t kNeighbours = 3;
   for (std::size_t at = 0; at < verdicts.size(); ++at) {
     Verdict& verdict = verdicts[at];
     if (!verdict.stale || !verdict.fate || verdict.fate->file.empty() || verdict.written() < verdict.fate->moment)
@@ -53,8 +56,8 @@ void acquit_accounts_of_change(std::span<Verdict> verdicts) {
       return other.passage == verdict.passage && !other.stale && other.link.file == verdict.fate->file &&
              (other.link.symbol ? other.link.symbol->qualified : "") == verdict.fate->symbol;
     };
-    const std::size_t first = at - std::min<std::size_t>(at, 3);
-    if (std::ranges::any_of(verdicts.subspan(first, std::min<std::size_t>(7, verdicts.size() - first)),
+    const std::size_t first = at - std::min(at, kNeighbours);
+    if (std::ranges::any_of(verdicts.subspan(first, std::min(2 * kNeighbours + 1, verdicts.size() - first)),
                             names_successor))
       acquit(verdict);
   }
@@ -78,36 +81,6 @@ void save_learned(Project& project, std::span<const Document> documents, std::sp
 }
 
 }  // namespace
-
-Anchor Verdict::anchor() const {
-  Anchor anchor = link.anchor(document->doc, *mention);
-  if (changed) anchor.status = Status::changed;
-  if (!stale) return anchor;
-  anchor.status = Status::missing;
-  if (fate && !fate->file.empty()) {
-    const bool same_name = link.symbol ? last_part(link.symbol->qualified) == last_part(fate->symbol)
-                                       : name_of(link.file) == name_of(fate->file);
-    anchor.status = same_name ? Status::moved : Status::renamed;
-    // The successor is spelled with no more owners than the note gave, where that is enough.
-    const bool is_short = !contains(mention->symbol, ".") && fate->unique_name;
-    anchor.now = fate->symbol.empty()
-                     ? fate->file
-                     : fmt::format("{}#{}", fate->file, is_short ? last_part(fate->symbol) : fate->symbol);
-  }
-  return anchor;
-}
-
-bool mark_stale(Verdict& verdict, Link former, std::optional<Fate> fate, bool certain) {
-  const Stance stance = stance_on(*verdict.mention, verdict.document->source, verdict.document->blocks);
-  const bool knowing = !fate || verdict.written() >= fate->moment + (verdict.authorship->saved ? 1 : 0);
-  const bool explicit_anchor = verdict.mention->is(Mention::attached);
-  if (stance == Stance::disowned || (stance == Stance::doubtful && knowing && !explicit_anchor)) return false;
-  verdict.stale = true;
-  verdict.link = std::move(former);
-  verdict.fate = std::move(fate);
-  verdict.certain = certain;
-  return true;
-}
 
 History& Reconciliation::history() { return history_ ? *history_ : history_.emplace(snapshot_, staged_); }
 
@@ -147,9 +120,10 @@ void Reconciliation::judge() {
   acquit_ignored(history(), verdicts_);
   acquit_accounts_of_change(verdicts_);
   std::erase_if(verdicts_, [](const Verdict& verdict) { return !verdict.is_anchor(); });
-  judge_changes(history(), verdicts_, staged_ == nullptr);
-
-  if (staged_ == nullptr) save_learned(project, documents_, verdicts_);
+  judge_changes(history(), verdicts_);
+  if (staged_ != nullptr) return;
+  record_first_sightings(snapshot_, verdicts_);
+  save_learned(project, documents_, verdicts_);
 }
 
 void Reconciliation::save() {

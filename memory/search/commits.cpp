@@ -1,13 +1,10 @@
 #include "memory/search/commits.hpp"
 
-#include <sys/stat.h>
-
 #include <sstream>
 
-#include "index/stamp.hpp"
+#include "engine/prose/secrets.hpp"
+#include "memory/cached.hpp"
 #include "memory/search/passages.hpp"
-#include "support/bytes.hpp"
-#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace pmm::search {
@@ -27,26 +24,13 @@ struct Division {
   static void fields(auto& self, auto& io) { io(self.head, self.base); }
 };
 
-/// Empty if there is no such commit.
-std::string resolve(const fs::path& repository, const std::string& revision, const Deadline& deadline) {
-  return std::string(trim(try_git(repository, {"rev-parse", "-q", "--verify", revision}, {}, deadline).out));
-}
-
-bool still_divides(const fs::path& repository, const Division& division, const Deadline& deadline) {
+bool still_divides(const Git& git, const Division& division) {
   if (division.base.empty()) return false;
-  const Finished counts =
-      try_git(repository, {"rev-list", "--count", "--left-right", division.base + "..." + division.head}, {}, deadline);
+  const Finished counts = git.attempt({"rev-list", "--count", "--left-right", division.base + "..." + division.head});
   std::size_t dropped = 1;
   std::size_t recent = 0;
   std::istringstream(counts.out) >> dropped >> recent;
   return counts.ok() && dropped == 0 && recent <= kMostRecent;
-}
-
-/// Changes when a shallow clone is deepened, which moves no commit.
-Hash depth_stamp(const fs::path& repository) {
-  const std::optional<Checkout> checkout = Checkout::at(repository);
-  struct stat status {};
-  return checkout && ::stat((checkout->common_folder / "shallow").c_str(), &status) == 0 ? stamp_of(status) : 0;
 }
 
 /// `2026-06-05` as the words that people date things by.
@@ -58,32 +42,36 @@ std::string date_words(std::string_view date) {
   return fmt::format("{} {} {}", date.substr(0, 7), month, kMonths[(month - 1) % std::size(kMonths)]);
 }
 
-/// Without the lines that name people.
-std::string_view without_trailers(std::string_view message) {
-  const std::size_t trailer = message.find("-by: ");
-  return trailer == std::string_view::npos ? message : message.substr(0, message.rfind('\n', trailer));
+/// The start of a message, without secrets and without lines such as `Signed-off-by: NAME`.
+std::string public_part(std::string_view message) {
+  std::string kept;
+  for (const std::string_view line : lines_of(message)) {
+    if (kept.size() >= kMessageBytes) break;
+    const std::string_view label = line.substr(0, line.find(' '));
+    if (kept.empty() || !ends_with_any(label, {"-by:", "-By:"})) kept.append(line) += '\n';
+  }
+  // Before it is cut into passages, in which part of a key would not look like one.
+  return mask_secrets_in(std::string_view(kept).substr(0, kMessageBytes), kept);
 }
 
 }  // namespace
 
 std::vector<CommitRange> commit_ranges(Project& project, Store& store) {
-  const Deadline& deadline = project.options().deadline;
   std::vector<CommitRange> ranges;
   for (const std::string& folder : project.tree().repositories()) {
-    const fs::path repository = project.root() / folder;
-    const std::string head = resolve(repository, "HEAD", deadline);
+    const Repository repository(project, folder);
+    const Git& git = repository.git();
+    const std::string head = git.commit_of("HEAD");
     if (head.empty()) continue;
 
     const std::string key = fmt::format("history {:x}", hash_of(folder));
-    const std::optional<std::string_view> stored = store.get(key);
-    Division division = stored ? unpack<Division>(*stored) : Division{};
+    auto division = stored<Division>(store, key);
     if (std::exchange(division.head, head) != head) {
-      if (!still_divides(repository, division, deadline))
-        division.base = resolve(repository, fmt::format("{}~{}", head, kRecentCommits), deadline);
+      if (!still_divides(git, division)) division.base = git.commit_of(fmt::format("{}~{}", head, kRecentCommits));
       store.put(key, pack(division));
     }
 
-    const Hash depth = depth_stamp(repository);
+    const Hash depth = repository.depth();
     const auto add = [&](const std::string& revisions, std::uint64_t size) {
       ranges.push_back(
           {repository, revisions, {combine(hash_of(key), size), combine(hash_of(revisions), depth), size}});
@@ -94,15 +82,14 @@ std::vector<CommitRange> commit_ranges(Project& project, Store& store) {
   return ranges;
 }
 
-std::vector<Passage> cut_commits(const CommitRange& range, Stemmer& stemmer, const Deadline& deadline) {
-  const std::string log = git(range.repository,
-                              {"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H %as%n%B",
-                               fmt::format("--max-count={}", kMostCommits), range.revisions, "--"},
-                              {}, deadline);
+std::vector<Passage> cut_commits(const CommitRange& range, Stemmer& stemmer) {
+  const std::string log =
+      range.repository.git().run({"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H %as%n%B",
+                                  fmt::format("--max-count={}", kMostCommits), range.revisions, "--"});
   std::vector<Passage> passages;
   for (const std::string_view commit : split(log, '\0')) {
     const std::size_t space = commit.find(' ');
-    const std::string_view message = without_trailers(commit.substr(commit.find('\n') + 1, kMessageBytes));
+    const std::string message = public_part(commit.substr(commit.find('\n') + 1));
     const std::string title = fmt::format("{} {}", commit.substr(0, 7), date_words(commit.substr(space + 1)));
     for (Passage& passage : cut_text(message, title, Genre::commit, stemmer)) {
       passage.place = {.payload = pack(CommitText{std::string(commit.substr(0, space)),

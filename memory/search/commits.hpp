@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "index/project.hpp"
+#include "memory/repository.hpp"
 #include "memory/search/text_index.hpp"
 
 namespace pmm::search {
 
 struct CommitRange {
-  fs::path repository;
+  Repository repository;
   std::string revisions;  ///< As `git log` takes them.
   Source source;
 };
@@ -20,7 +20,7 @@ struct CommitRange {
 std::vector<CommitRange> commit_ranges(Project& project, Store& store);
 
 /// Their payloads are `CommitText`s.
-std::vector<Passage> cut_commits(const CommitRange& range, Stemmer& stemmer, const Deadline& deadline);
+std::vector<Passage> cut_commits(const CommitRange& range, Stemmer& stemmer);
 
 struct CommitText {
   std::string hash;

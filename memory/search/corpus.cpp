@@ -4,11 +4,12 @@
 
 #include <unordered_set>
 
+#include "engine/prose/secrets.hpp"
 #include "index/stamp.hpp"
 #include "memory/search/passages.hpp"
-#include "memory/secrets.hpp"
 #include "query/purpose.hpp"
 #include "support/bytes.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::search {
@@ -77,13 +78,11 @@ std::string Corpus::text_of(std::string_view path) const {
 }
 
 std::vector<Passage> Corpus::read(std::size_t source, Stemmer& stemmer) const {
-  if (source >= files_.size())
-    return cut_commits(commits_[source - files_.size()], stemmer, project_.options().deadline);
+  if (source >= files_.size()) return cut_commits(commits_[source - files_.size()], stemmer);
   const File& file = files_[source];
   const std::string text = text_of(file.path);
   if (file.genre == Genre::code) return cut_source(text, project_.graph().outline(file.id), stemmer);
-  const std::string_view name = name_of(file.path);
-  return cut_text(text, file.genre == Genre::docs ? name.substr(0, name.rfind('.')) : file.path, file.genre, stemmer);
+  return cut_text(text, file.genre == Genre::docs ? stem_of(file.path) : file.path, file.genre, stemmer);
 }
 
 std::string_view Corpus::path(PassageId passage) const {
@@ -95,15 +94,16 @@ Excerpt Corpus::excerpt(PassageId passage) const {
   const Place& place = index_->place(passage);
   if (index_->shape(passage).genre == Genre::commit) {
     const auto commit = unpack<CommitText>(place.payload);
-    return {.commit = commit.hash, .text = mask_secrets(commit.text)};
+    return {.commit = commit.hash, .text = commit.text};
   }
-  // A passage may start in the middle of a secret, so the text before it takes part in the search.
-  constexpr std::uint32_t kLead = 4 << 10;
+  // A passage may start or end in the middle of a secret, so the text around it takes part in the search.
+  constexpr std::uint32_t kMargin = 16 << 10;
   const std::string text = text_of(path(passage));
-  const std::uint32_t lead = std::min(place.span.start, kLead);
-  return {.file = std::string(path(passage)),
-          .line = place.line,
-          .text = mask_secrets_after(Span{place.span.start - lead, place.span.end}.in(text), lead)};
+  const std::uint32_t lead = std::min(place.span.start, kMargin);
+  const std::string_view around = Span{place.span.start - lead, place.span.end + kMargin}.in(text);
+  const std::string_view own =
+      around.substr(std::min<std::size_t>(lead, around.size()), place.span.end - place.span.start);
+  return {.file = std::string(path(passage)), .line = place.line, .text = mask_secrets_in(own, around)};
 }
 
 PassageRange Corpus::definition(SymbolId id) const {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/documents.hpp"
+#include "memory/notes/documents.hpp"
 #include "memory/search/commits.hpp"
 #include "memory/search/text_index.hpp"
 

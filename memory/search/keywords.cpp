@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "support/ascii.hpp"
 #include "support/embedded.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -12,9 +13,11 @@
 namespace pmm::search {
 namespace {
 
+// The strength of a match that is not by the word itself.
 constexpr float kSynonym = 0.75F;
 constexpr float kTranslation = 0.9F;
 constexpr float kByParts = 0.55F;
+constexpr float kLoneCharacter = 0.3F;
 constexpr std::size_t kLongestPhrase = 5;  // In words or characters.
 
 Stemmer& stemmer() {
@@ -27,8 +30,6 @@ std::vector<Term> terms_of(std::string_view text) {
   stemmer().add_terms(text, terms);
   return terms;
 }
-
-bool is_ascii(std::string_view text) { return static_cast<unsigned char>(text.front()) < 0x80; }
 
 /// A word, or one character of a run of ideographs.
 struct Unit {
@@ -96,11 +97,11 @@ std::string_view text_of(const Unit& first, const Unit& last) {
 void add_synonyms(Keyword& keyword, const Lexicon::Entry& entry) {
   for (const std::string_view group : entry.groups) {
     for (const std::string_view phrase : split(group, ' ')) {
-      Reading reading{terms_of(phrase), is_ascii(phrase) == is_ascii(keyword.text) ? kSynonym : kTranslation};
+      Phrasing phrasing{terms_of(phrase), is_ascii(phrase[0]) == is_ascii(keyword.text[0]) ? kSynonym : kTranslation};
       // Without its stop word, `at once` is another word.
-      if (reading.terms.empty() || (reading.terms.size() == 1 && contains(phrase, "-"))) continue;
-      if (keyword.form == Word::Form::number || (phrase[0] >= '0' && phrase[0] <= '9')) reading.strength = kTranslation;
-      keyword.readings.push_back(std::move(reading));
+      if (phrasing.terms.empty() || (phrasing.terms.size() == 1 && contains(phrase, "-"))) continue;
+      if (keyword.form == Word::Form::number || is_digit(phrase[0])) phrasing.strength = kTranslation;
+      keyword.phrasings.push_back(std::move(phrasing));
     }
   }
 }
@@ -109,13 +110,13 @@ Keyword keyword_of(std::span<const Unit> phrase, const Lexicon::Entry* entry, bo
   Keyword keyword{.text = text_of(phrase.front(), phrase.back()), .form = phrase.front().word.form, .quoted = quoted};
   std::vector<Term> terms = terms_of(keyword.text);
   if (phrase.size() == 1 && terms.size() > 1) {
-    keyword.readings.push_back({{terms.front()}});
+    keyword.phrasings.push_back({{terms.front()}});
     if (keyword.form == Word::Form::compound && terms.size() > 2)
-      keyword.readings.push_back({{terms.begin() + 1, terms.end()}, kByParts});
+      keyword.phrasings.push_back({{terms.begin() + 1, terms.end()}, kByParts});
   } else if (!terms.empty()) {
-    keyword.readings.push_back({std::move(terms)});
+    keyword.phrasings.push_back({std::move(terms)});
   }
-  if (entry != nullptr && !keyword.readings.empty()) {
+  if (entry != nullptr && !keyword.phrasings.empty()) {
     keyword.level = entry->level;
     add_synonyms(keyword, *entry);
   }
@@ -128,7 +129,7 @@ void add_pairs(std::span<const Unit> run, std::vector<Keyword>& keywords) {
   for (std::size_t at = 0; at == 0 || at + 1 < run.size(); ++at) {
     keywords.push_back(keyword_of(run.subspan(at, std::min<std::size_t>(run.size(), 2)), nullptr, false));
     keywords.back().share =
-        run.size() == 1 ? 0.3F : static_cast<float>(run.size()) / static_cast<float>(2 * run.size() - 2);
+        run.size() == 1 ? kLoneCharacter : static_cast<float>(run.size()) / static_cast<float>(2 * run.size() - 2);
   }
 }
 
@@ -158,10 +159,10 @@ std::vector<Keyword> keywords_of(std::string_view text) {
     rest = rest.subspan(size);
   }
 
-  std::erase_if(keywords, [](const Keyword& keyword) { return keyword.readings.empty(); });
+  std::erase_if(keywords, [](const Keyword& keyword) { return keyword.phrasings.empty(); });
   std::unordered_set<Hash> distinct;
   for (Keyword& keyword : keywords) {
-    const std::vector<Term>& own = keyword.readings.front().terms;
+    const std::vector<Term>& own = keyword.phrasings.front().terms;
     keyword.repeated = !distinct.insert(combine(own.front(), own.back())).second;
   }
   return keywords;
@@ -170,9 +171,9 @@ std::vector<Keyword> keywords_of(std::string_view text) {
 float strength_in(const Keyword& keyword, const std::vector<Term>& terms) {
   const auto holds = [&](Term term) { return std::binary_search(terms.begin(), terms.end(), term); };
   float best = 0;
-  for (const Reading& reading : keyword.readings)
-    if (reading.strength > best && std::all_of(reading.terms.begin(), reading.terms.end(), holds))
-      best = reading.strength;
+  for (const Phrasing& phrasing : keyword.phrasings)
+    if (phrasing.strength > best && std::all_of(phrasing.terms.begin(), phrasing.terms.end(), holds))
+      best = phrasing.strength;
   return best;
 }
 

@@ -1,7 +1,8 @@
 #include "memory/search/note_index.hpp"
 
-#include "memory/secrets.hpp"
+#include "engine/prose/secrets.hpp"
 #include "support/bytes.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::search {
@@ -29,7 +30,7 @@ std::vector<Passage> cut_notes(const DocumentFile& found, Stemmer& stemmer) {
   // What the front matter says of a memory finds it too.
   std::string cues;
   if (found.role == DocumentRole::memory) {
-    cues = fmt::format("{} {}", note_name(found), document.front.text("description"));
+    cues = fmt::format("{} {}", memory_name(found), document.front.text("description"));
     for (const std::string& trigger : document.front.list("triggers")) cues += " " + trigger;
   }
   for (Note& note : document.notes()) {
@@ -52,9 +53,5 @@ NoteIndex::NoteIndex(Project& project, std::span<const DocumentFile> documents)
           project.options().deadline) {}
 
 IndexedNote NoteIndex::note(PassageId passage) const { return unpack<IndexedNote>(index_.place(passage).payload); }
-
-std::string note_name(const DocumentFile& document) {
-  return document.role == DocumentRole::memory ? fs::path(document.doc).stem().string() : "";
-}
 
 }  // namespace pmm::search

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "memory/documents.hpp"
+#include "index/project.hpp"
+#include "memory/notes/documents.hpp"
 #include "memory/search/text_index.hpp"
 
 namespace pmm::search {
@@ -31,8 +32,5 @@ class NoteIndex {
   std::span<const DocumentFile> documents_;
   TextIndex index_;
 };
-
-/// The name of a note that has a file of its own, as `remember --update` and `forget` take it; otherwise empty.
-std::string note_name(const DocumentFile& document);
 
 }  // namespace pmm::search

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "memory/notes/documents.hpp"
+#include "support/ascii.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm::search {
@@ -9,12 +12,6 @@ namespace {
 
 constexpr std::size_t kPassageBytes = 400;  // A passage ends at the first line end past this.
 constexpr std::size_t kFragmentBytes = 40;  // A shorter one says too little to stand alone.
-
-bool is_among(std::string_view word, std::string_view words) {
-  for (std::size_t at = words.find(word); !word.empty() && at != std::string_view::npos; at = words.find(word, at + 1))
-    if (words[at - 1] == ' ' && words[at + word.size()] == ' ') return true;
-  return false;
-}
 
 /// What is left of a line of prose or of a comment without its indent and comment marks.
 std::string_view without_marks(std::string_view line) {
@@ -26,13 +23,11 @@ std::string_view without_marks(std::string_view line) {
 bool starts_item(std::string_view line) {
   const std::size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
   if (digits > 0) return line.substr(digits).starts_with(". ");
-  return line.starts_with("- ") || line.starts_with("* ") || line.starts_with('|') || line.starts_with(":param") ||
-         line.starts_with('@');
+  return starts_with_any(line, {"- ", "* ", "|", ":param", "@"});
 }
 
 bool is_underline(std::string_view line) {
-  return line.size() >= 3 && contains("=-~^", line.substr(0, 1)) &&
-         line.find_first_not_of(line[0]) == std::string_view::npos;
+  return line.size() >= 3 && is_any_of(line[0], "=-~^") && line.find_first_not_of(line[0]) == std::string_view::npos;
 }
 
 /// Gathers lines into passages.
@@ -56,7 +51,7 @@ class Cutter {
       const std::size_t stop = std::min(part.substr(0, 2 * kPassageBytes).find(". ", kPassageBytes / 2),
                                         part.substr(0, 2 * kPassageBytes).find("。", kPassageBytes / 2));
       std::size_t size = stop == std::string_view::npos ? kPassageBytes : stop + 1;
-      while (size < part.size() && (part[size] & 0xC0) == 0x80) ++size;
+      while (size < part.size() && is_continuation(part[size])) ++size;
       extend(part.substr(0, size), line, genre);
       cut();
       part.remove_prefix(size);
@@ -136,29 +131,48 @@ std::vector<std::size_t> comment_starts(std::string_view text, const std::vector
 std::optional<Genre> genre_of(std::string_view path) {
   const std::string name = lower(name_of(path));
   const std::string_view extension = extension_of(name);
-  const std::string_view stem = std::string_view(name).substr(0, name.size() - extension.size());
-  const bool docs = is_among(extension, " .md .mdx .markdown .rst .adoc .asciidoc .txt .org .rdoc .pod ") ||
-                    is_among(name, " readme contributing changelog changes news hacking install faq history todo ");
+  const std::string_view stem = without_extension(name);
+  const bool docs = is_one_of(extension, {".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".txt", ".org",
+                                          ".rdoc", ".pod"}) ||
+                    is_one_of(name, {"readme", "contributing", "changelog", "changes", "news", "hacking", "install",
+                                     "faq", "history", "todo"});
   const bool manifest =
-      is_among(extension,
-               " .toml .yml .yaml .json .jsonc .cfg .ini .gradle .cmake .mk .gemspec .podspec .csproj "
-               ".props .sln .bazel .bzl .cabal .nix .xcconfig .pro .proto .sql .graphql .in .am .ac .tf .sh ") ||
-      is_among(stem,
-               " makefile gnumakefile dockerfile gemfile podfile rakefile justfile procfile jenkinsfile pipfile "
-               "codeowners cmakelists meson build workspace pom androidmanifest phpunit ") ||
-      is_among(name,
-               " go.mod go.work gradle.properties gradle-wrapper.properties info.plist .editorconfig .gitignore "
-               ".gitattributes .gitmodules .nvmrc .tool-versions .clang-format .clang-tidy .flake8 .rspec "
-               ".browserslistrc .eslintrc .prettierrc .babelrc .coveragerc rust-toolchain ") ||
+      is_one_of(extension, {".toml",  ".yml",   ".yaml",    ".json",     ".jsonc",  ".cfg",   ".ini", ".gradle",
+                            ".cmake", ".mk",    ".gemspec", ".podspec",  ".csproj", ".props", ".sln", ".bazel",
+                            ".bzl",   ".cabal", ".nix",     ".xcconfig", ".pro",    ".proto", ".sql", ".graphql",
+                            ".in",    ".am",    ".ac",      ".tf",       ".sh"}) ||
+      is_one_of(stem, {"makefile", "gnumakefile", "dockerfile", "gemfile", "podfile", "rakefile", "justfile",
+                       "procfile", "jenkinsfile", "pipfile", "codeowners", "cmakelists", "meson", "build", "workspace",
+                       "pom", "androidmanifest", "phpunit"}) ||
+      is_one_of(name, {"go.mod",
+                       "go.work",
+                       "gradle.properties",
+                       "gradle-wrapper.properties",
+                       "info.plist",
+                       ".editorconfig",
+                       ".gitignore",
+                       ".gitattributes",
+                       ".gitmodules",
+                       ".nvmrc",
+                       ".tool-versions",
+                       ".clang-format",
+                       ".clang-tidy",
+                       ".flake8",
+                       ".rspec",
+                       ".browserslistrc",
+                       ".eslintrc",
+                       ".prettierrc",
+                       ".babelrc",
+                       ".coveragerc",
+                       "rust-toolchain"}) ||
       name.ends_with("-version") || (name.starts_with("requirements") && extension == ".txt");
   if (!docs && !manifest) return std::nullopt;
 
-  if (lower(path).ends_with(".pm/critical.md") || stem.ends_with("-lock") || stem.ends_with(".lock"))
-    return std::nullopt;
-  if (manifest && (contains(name, "secret") || contains(name, "credential"))) return std::nullopt;
+  if (is_off_limits(path) || ends_with_any(stem, {"-lock", ".lock"})) return std::nullopt;
+  if (manifest && contains_any(name, {"secret", "credential"})) return std::nullopt;
   for (const std::string_view folder : split(folder_of(path), '/'))
-    if (is_among(folder,
-                 " node_modules vendor third_party testdata fixtures __fixtures__ __snapshots__ locale locales "))
+    if (is_one_of(folder, {"node_modules", "vendor", "third_party", "testdata", "fixtures", "__fixtures__",
+                           "__snapshots__", "locale", "locales"}))
       return std::nullopt;
   return manifest ? Genre::manifest : Genre::docs;
 }
@@ -192,9 +206,9 @@ std::vector<Passage> cut_text(std::string_view text, std::string_view title, Gen
   for (std::uint32_t number = 1; number <= lines.size(); ++number) {
     const std::string_view line = trim(lines[number - 1]);
     if (genre == Genre::docs) {
-      if (line.starts_with("```") || line.starts_with("~~~")) fenced = !fenced && !is_underline(line.substr(1));
+      if (starts_with_any(line, {"```", "~~~"})) fenced = !fenced && !is_underline(line.substr(1));
       const bool underlined = !line.empty() && number < lines.size() && is_underline(lines[number]);
-      if (!fenced && (lines[number - 1].starts_with('#') || lines[number - 1].starts_with("== ") || underlined)) {
+      if (!fenced && (starts_with_any(lines[number - 1], {"#", "== "}) || underlined)) {
         cutter.open(fmt::format("{} {}", title, line.substr(0, kPassageBytes)));
         continue;
       }

@@ -4,12 +4,16 @@
 #include <map>
 #include <unordered_map>
 
-#include "memory/anchored.hpp"
+#include "memory/anchors/anchored.hpp"
 #include "memory/anchors/reconcile.hpp"
 #include "memory/search/nearby.hpp"
 #include "memory/search/note_index.hpp"
 #include "memory/search/search.hpp"
 #include "query/lookup.hpp"
+#include "query/targets.hpp"
+#include "support/ascii.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -25,6 +29,7 @@ constexpr double kOnCaller = 0.5;
 constexpr double kOnFolder = 0.4;
 constexpr double kFaintestWords = 0.25;
 constexpr double kSupersededShare = 0.3;
+constexpr double kByChance = 0.25;  // The share for a subject that is one ordinary word among several.
 
 constexpr unsigned kSteps = 3;
 constexpr std::size_t kMostMeanings = 50;
@@ -115,12 +120,12 @@ std::string read_subjects(Project& project, const std::vector<std::string>& subj
   std::string words;
   for (std::string_view part : parts) {
     // One word of a sentence may be the name of something by chance.
-    const bool is_ordinary = part.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
-    const double weight = is_ordinary && parts.size() > 1 ? 0.25 : 1;
+    const bool is_ordinary = std::ranges::all_of(part, is_lower);
+    const double weight = is_ordinary && parts.size() > 1 ? kByChance : 1;
     if (part.size() > 2 && part.starts_with('`') && part.ends_with('`')) part = part.substr(1, part.size() - 2);
     if (const std::optional<std::string> path = find_path(project, part)) {
       vicinity.add_path(*path, weight);
-      part = name_of(part).substr(0, name_of(part).rfind('.'));
+      part = stem_of(part);
     } else if (const std::vector<SymbolId> symbols = find_symbols(project.graph(), part); !symbols.empty()) {
       for (const SymbolId id : std::span(symbols).first(std::min(symbols.size(), kMostMeanings)))
         vicinity.add_symbol(id, weight);
@@ -132,7 +137,7 @@ std::string read_subjects(Project& project, const std::vector<std::string>& subj
 }
 
 /// The note that holds the anchor's line.
-std::optional<PassageId> note_at(const NoteIndex& notes, std::span<const DocumentFile> documents,
+std::optional<PassageId> note_of(const NoteIndex& notes, std::span<const DocumentFile> documents,
                                  const Anchor& anchor) {
   const auto document = std::partition_point(documents.begin(), documents.end(),
                                              [&](const DocumentFile& d) { return d.doc < anchor.doc; });
@@ -204,7 +209,7 @@ std::vector<RecalledNote> recall(Project& project, const RecallRequest& request)
   std::vector<Match> matches = match_words(notes, read_subjects(project, request.subjects, vicinity));
   const auto apply = [&](const std::vector<Anchor>& anchors) {
     for (const Anchor& anchor : anchors) {
-      const std::optional<PassageId> passage = note_at(notes, documents, anchor);
+      const std::optional<PassageId> passage = note_of(notes, documents, anchor);
       if (!passage) continue;
       Match& match = matches[*passage];
       match.worst = std::max(match.worst, anchor.status);
@@ -218,7 +223,7 @@ std::vector<RecalledNote> recall(Project& project, const RecallRequest& request)
   for (const Match& match : matches) {
     if (match.by_words + match.by_graph.score == 0) continue;
     const IndexedNote note = notes.note(match.passage);
-    if (!request.kinds.empty() && std::count(request.kinds.begin(), request.kinds.end(), note.kind) == 0) continue;
+    if (!request.kinds.empty() && !is_in(note.kind, request.kinds)) continue;
     scores[match.passage] = (match.by_words + match.by_graph.score) * (note.note.history ? kSupersededShare : 1);
     ranked.push_back(&match);
   }
@@ -231,7 +236,7 @@ std::vector<RecalledNote> recall(Project& project, const RecallRequest& request)
     const auto [note, kind] = notes.note(match->passage);
     const DocumentFile& document = notes.document(match->passage);
     recalled.push_back({document.doc, note.line,
-                        document.role == DocumentRole::memory ? note_name(document) : note.heading, kind, note.text,
+                        document.role == DocumentRole::memory ? memory_name(document) : note.heading, kind, note.text,
                         status_of(note, match->worst), match->by_graph.why, scores[match->passage]});
   }
   return recalled;

@@ -14,11 +14,11 @@ constexpr float kUsualLength = 30;
 constexpr float kLeastPassages = 200;
 constexpr float kPlainWeight = 0.4F;
 
-std::vector<Posting> postings_of(const TextIndex& index, const Reading& reading) {
-  std::vector<Posting> common = index.postings(reading.terms.front());
-  for (std::size_t next = 1; next < reading.terms.size() && !common.empty(); ++next) {
+std::vector<Posting> postings_of(const TextIndex& index, const Phrasing& phrasing) {
+  std::vector<Posting> common = index.postings(phrasing.terms.front());
+  for (std::size_t next = 1; next < phrasing.terms.size() && !common.empty(); ++next) {
     const std::vector<Posting> held = std::exchange(common, {});
-    const std::vector<Posting> other = index.postings(reading.terms[next]);
+    const std::vector<Posting> other = index.postings(phrasing.terms[next]);
     std::set_intersection(held.begin(), held.end(), other.begin(), other.end(), std::back_inserter(common),
                           [](const Posting& a, const Posting& b) { return a.passage < b.passage; });
   }
@@ -34,11 +34,11 @@ Search::Search(const TextIndex& index, std::span<const Keyword> keywords) : inde
     if (keyword.repeated) continue;
     Found& found = found_[at];
     std::size_t own = 0;
-    for (const Reading& reading : keyword.readings) {
-      const std::vector<Posting> postings = postings_of(index, reading);
-      if (&reading == keyword.readings.data()) own = postings.size();
+    for (const Phrasing& phrasing : keyword.phrasings) {
+      const std::vector<Posting> postings = postings_of(index, phrasing);
+      if (&phrasing == keyword.phrasings.data()) own = postings.size();
       for (const Posting& posting : postings)
-        found.matches.push_back({posting.passage, reading.strength, posting.count});
+        found.matches.push_back({posting.passage, phrasing.strength, posting.count});
       std::inplace_merge(found.matches.begin(), found.matches.end() - std::ssize(postings), found.matches.end(),
                          [](const Match& a, const Match& b) {
                            return a.passage != b.passage ? a.passage < b.passage : a.strength > b.strength;

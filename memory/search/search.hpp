@@ -21,7 +21,7 @@ class Search {
 
   /// From near 0 for a keyword that is everywhere to 1 for one that is in at most one passage.
   float rarity(std::size_t keyword) const { return found_[keyword].rarity; }
-  /// The strength of the keyword's best reading among the passages; 0 if none has it.
+  /// The strength of the keyword's best phrasing among the passages; 0 if none has it.
   float strength(std::size_t keyword, PassageRange range) const;
   /// The passages that hold any keyword, unsorted, with their BM25 scores.
   std::vector<Hit> hits() const;

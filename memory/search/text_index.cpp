@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "support/bytes.hpp"
+#include "memory/cached.hpp"
 #include "support/parallel.hpp"
 
 namespace pmm::search {
@@ -44,11 +44,6 @@ std::string_view require(const Store& store, const std::string& key) {
   const std::optional<std::string_view> record = store.get(key);
   if (!record) throw Damaged("the text index lacks a record");
   return *record;
-}
-
-Catalogue load_catalogue(const Store& store) {
-  const std::optional<std::string_view> record = store.get(kCatalogueKey);
-  return record ? unpack<Catalogue>(*record) : Catalogue{};
 }
 
 bool is_current(const Catalogue& catalogue, std::span<const Source> sources) {
@@ -92,7 +87,8 @@ std::vector<Posting> read_postings(const Store& store, const Segment& segment, T
   PassageId passage = 0;
   std::uint32_t value = 0;
   unsigned shift = 0;
-  for (const char byte : Span{index == 0 ? 0 : bucket.ends[index - 1], bucket.ends[index]}.in(bucket.bytes)) {
+  const Span own{index == 0 ? 0 : bucket.ends[index - 1], bucket.ends[index]};
+  for (const char byte : own.in(bucket.bytes)) {
     value |= (static_cast<std::uint32_t>(byte) & 0x7F) << shift;
     shift += 7;
     if ((byte & 0x80) != 0) continue;
@@ -117,12 +113,9 @@ void write_terms(Store& store, Segment& segment, const std::vector<Passage>& pas
                                                                   number << kCountBits | count);
     }
   }
-  parallel_for(
-      buckets.size(),
-      [&](std::size_t number, std::size_t) {
-        write_bucket(store, key_of('t', segment.id, static_cast<std::uint32_t>(number)), buckets[number]);
-      },
-      8);
+  parallel_for(buckets.size(), 8, [&](std::size_t number) {
+    write_bucket(store, key_of('t', segment.id, static_cast<std::uint32_t>(number)), buckets[number]);
+  });
 }
 
 /// Brings a stored catalogue up to date.
@@ -245,10 +238,10 @@ class Update {
 }  // namespace
 
 TextIndex::TextIndex(Store& store, std::span<const Source> sources, const Reader& read, const Deadline& deadline)
-    : store_(store), catalogue_(load_catalogue(store)) {
+    : store_(store), catalogue_(stored<Catalogue>(store, kCatalogueKey)) {
   if (!is_current(catalogue_, sources)) {
     store.lock(deadline);
-    catalogue_ = load_catalogue(store);
+    catalogue_ = stored<Catalogue>(store, kCatalogueKey);
     if (!is_current(catalogue_, sources)) catalogue_ = Update(store, read, deadline).run(catalogue_, sources);
     store.commit();
   }

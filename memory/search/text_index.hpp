@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "engine/outline.hpp"
-#include "engine/words.hpp"
+#include "engine/prose/words.hpp"
 #include "index/store.hpp"
 #include "support/hash.hpp"
 

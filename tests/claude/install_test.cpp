@@ -7,7 +7,7 @@
 #include "claude/session.hpp"
 #include "support/embedded.hpp"
 #include "support/hash.hpp"
-#include "support/json_text.hpp"
+#include "workflow/setup/json_text.hpp"
 
 namespace pmm::test {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/repo.hpp"
-#include "memory/places.hpp"
+#include "memory/notes/places.hpp"
 #include "support/json_input.hpp"
 
 namespace pmm::test {

@@ -1,7 +1,7 @@
 // The `console` blocks of the manual, run in a copy of docs/example.
-#include <re2/re2.h>
 
 #include "harness/repo.hpp"
+#include "support/pattern.hpp"
 
 namespace pmm::test {
 namespace {
@@ -30,11 +30,10 @@ std::vector<Example> examples_in(std::string_view page) {
 bool shows(std::string_view shown, std::string_view printed) {
   std::string pattern;
   for (const std::string_view line : lines_of(trim(shown))) {
-    std::string literal = RE2::QuoteMeta(std::string(line));
-    RE2::GlobalReplace(&literal, R"((\\\.){3})", ".*");
+    const std::string literal = Pattern(R"((\\\.){3})").replace_all(Pattern::quote(line), ".*");
     pattern += trim(line) == "..." ? "(.*\n)*" : literal + "\n";
   }
-  return RE2::FullMatch(trim(printed).empty() ? "" : std::string(trim(printed)) + "\n", pattern);
+  return Pattern(pattern).matches(trim(printed).empty() ? "" : std::string(trim(printed)) + "\n");
 }
 
 }  // namespace

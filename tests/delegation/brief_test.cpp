@@ -51,6 +51,15 @@ TEST_CASE("a brief keeps to its budget, and keeps the goal", "[delegation][brief
     CHECK_HAS(text, part);
 }
 
+TEST_CASE("with many tests, a brief gives the command for the nearest", "[delegation][brief]") {
+  std::string tests;
+  for (int n = 0; n < 30; ++n)
+    tests +=
+        fmt::format("--- tests/test_greeting_{}.py\nfrom shop.mail import greet\ndef test_it():\n    greet('x')\n", n);
+  const Shop shop(GENERATE("test = []", "test = 'python3 -m pytest \"{tests}\"'"), tests);
+  CHECK_HAS(shop.pmm({"brief", "greet"}).out, "Run the nearest with:\n  python3 -m pytest tests/test_");
+}
+
 TEST_CASE("the hook appends a brief to a prompt that names code", "[delegation][brief]") {
   const Shop shop("", kNotes);
   shop.pmm({"init"});

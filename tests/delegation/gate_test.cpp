@@ -1,5 +1,6 @@
 #include "delegation/shop.hpp"
-#include "workflow/gate/checks.hpp"
+#include "support/self.hpp"
+#include "workflow/gate/test_output.hpp"
 
 namespace pmm::test {
 namespace {
@@ -39,28 +40,84 @@ TEST_CASE("with no test command configured, the gate finds the runner", "[delega
   CHECK(shop.verify(id).empty());
 }
 
+TEST_CASE("the gate runs the real pytest by the command that it composes", "[delegation][gate][slow]") {
+  const std::optional<fs::path> pytest = find_on_path("pytest");
+  REQUIRE(pytest);
+  const Shop shop("test = []", "--- pytest.ini\n");
+  // The first Python on the PATH may be another than pytest's.
+  shop.stand_in("python3", fmt::format("shift 2; exec {} \"$@\"", shell_quote(pytest->native())));
+  const std::string id = shop.started("Cart.total");
+  replace_in(shop, id, "shop/cart.py", "- discount", "+ 1");
+  CHECK_HAS(shop.pmm_with_stand_ins({"task", "verify", id}).out, "FAILED tests/test_pay.py::PayTest::test_charge");
+  replace_in(shop, id, "shop/cart.py", "+ 1", "- abs(discount)");
+  CHECK(shop.pmm_with_stand_ins({"task", "verify", id}).ok());
+  CHECK_HAS(shop.check(id, "tests"), " 1 passed");
+}
+
 TEST_CASE("the gate fails if no test ran", "[delegation][gate]") {
   for (const char* output :
-       {"Ran 0 tests in 0.000s\n\nOK", "=== no tests ran in 0.01s ===", "==== 3 skipped in 0.1s ====",
-        "?  \tshop\t[no test files]", "ok  \tshop\t0.002s [no tests to run]", "# tests 0\n# pass 0",
-        "ℹ tests 1\nℹ pass 0\nℹ skipped 1", "No tests found, exiting with code 0",
-        "running 0 tests\n\ntest result: ok. 0 passed; 0 failed", "  0 passing (1ms)", "No tests were found!!!",
-        "Ran 2 tests in 0.000s\n\nOK (skipped=2)\n", "0 examples, 0 failures"}) {
+       {"Ran 0 tests in 0.000s\n\nOK",
+        "=== no tests ran in 0.01s ===", "==== 3 skipped in 0.1s ====", "?  \tshop\t[no test files]",
+        "ok  \tshop\t0.002s [no tests to run]", "# tests 0\n# pass 0", "ℹ tests 1\nℹ pass 0\nℹ skipped 1",
+        "No tests found, exiting with code 0", "running 0 tests\n\ntest result: ok. 0 passed; 0 failed",
+        "  0 passing (1ms)", "No tests were found!!!", "Ran 2 tests in 0.000s\n\nOK (skipped=2)\n",
+        "0 examples, 0 failures", "Tests run: 2, Failures: 0, Errors: 0, Skipped: 2"}) {
     INFO(output);
-    CHECK(says_none_ran(output));
+    CHECK(outcome_in(output) == TestOutcome::none_ran);
   }
-  for (const char* output : {"", "all fine", "Ran 10 tests in 0.1s\n\nOK (skipped=2)",
+  for (const char* output : {"  3 tests passed", "..s.   [100%]", "1..1\nok 1 adds", "> Task :app:test\n",
+                             "[  PASSED  ] 3 tests.", "Ran 10 tests in 0.1s\n\nOK (skipped=2)",
                              "=== 10 passed, 3 skipped in 1s ===", "?  \ta\t[no test files]\nok  \tb\t(cached)",
                              "test result: ok. 2 passed\nrunning 0 tests\ntest result: ok. 0 passed",
                              "Tests:       1 skipped, 2 passed, 3 total"}) {
     INFO(output);
-    CHECK_FALSE(says_none_ran(output));
+    CHECK(outcome_in(output) == TestOutcome::passed);
+  }
+  for (const char* output : {"", "all fine", "> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL", "[INFO] Tests are skipped.",
+                             "ss   [100%]", "ok 1 - a # SKIP", "4 tests collected in 0.01s"}) {
+    INFO(output);
+    CHECK(outcome_in(output) == TestOutcome::untold);
+  }
+  for (const char* output :
+       {"=== 1 failed, 9 passed in 1s ===", "Ran 2 tests in 0s\n\nFAILED (failures=1)\n",
+        "ok  \ta\t0.1s\nFAIL\tb\t0.1s\nFAIL\n", "# pass 1\n# fail 1", "  3 passing\n  1 failing"}) {
+    INFO(output);
+    CHECK(outcome_in(output) == TestOutcome::failed);
   }
 
-  const Shop shop("test = 'echo Ran 0 tests'");
+  const Shop shop(GENERATE("test = 'echo Ran 0 tests'", "test = 'true'", "test = 'echo 1 failed, 2 passed | cat'"));
   const std::string id = shop.started("greet");
   shop.work(id, "shop/mail.py", "X = 1\n");
   CHECK(shop.verify(id) == Words{"tests"});
+}
+
+TEST_CASE("a test command may be declared silent", "[delegation][gate]") {
+  const Shop shop("test = 'true'\nsilent_tests = true");
+  const std::string id = shop.started("greet");
+  shop.work(id, "shop/mail.py", "X = 1\n");
+  CHECK(shop.verify(id).empty());
+}
+
+TEST_CASE("the tests import the worktree's package, though the main checkout's is installed", "[delegation][gate]") {
+  const Shop shop("test = 'python3 -m unittest {tests}'", R"(
+--- pyproject.toml
+--- src/tax.py
+def rate():
+    return 20
+--- tests/test_tax.py
+import os, sys, unittest
+sys.path.append(os.environ["PMM_ORIGIN"] + "/src")  # As an editable install does.
+from tax import rate
+
+class TaxTest(unittest.TestCase):
+    def test_rate(self):
+        self.assertEqual(rate(), 20)
+)");
+  const std::string id = shop.started("rate");
+  CHECK_HAS(shop.pmm({"brief", "--task", id}).out, (shop.worktree(id) / "src").native());
+  replace_in(shop, id, "src/tax.py", "20", "25");
+  CHECK(shop.verify(id) == Words{"tests"});
+  CHECK_HAS(shop.check(id, "tests"), "25 != 20");
 }
 
 TEST_CASE("a damaged index in the worktree does not stop the gate", "[delegation][gate]") {
@@ -91,7 +148,7 @@ TEST_CASE("a worker cannot weaken its own gate", "[delegation][gate]") {
     CHECK(shop.verify(id) == Words{"tests", "lint"});
   }
   SECTION("by editing the test script") {
-    shop.write(shop.worktree(id) / "run-tests.sh", "true\n");
+    shop.write(shop.worktree(id) / "run-tests.sh", "echo 1 passed\n");
     shop.work(id, "shop/mail.py", "BROKEN = 1\n");
     CHECK(shop.verify(id) == Words{"scope"});
   }
@@ -153,6 +210,15 @@ TEST_CASE("the gate finds the callers and notes that a removal leaves behind", "
   CHECK_HAS(shop.check(id, "anchors"), "CLAUDE.md:1");
   replace_in(shop, id, "shop/pay.py", "total", "amount");
   replace_in(shop, id, "CLAUDE.md", "total", "amount");
+  CHECK(shop.verify(id).empty());
+}
+
+TEST_CASE("confirming a note is within every scope", "[delegation][gate]") {
+  const Shop shop("", "--- CLAUDE.md\n- `shop/mail.py#greet` is read aloud.\n");
+  const std::string id = shop.started("greet");
+  replace_in(shop, id, "shop/mail.py", "Hello", "Hi");
+  shop.ok({"--root", shop.worktree(id), "confirm", "CLAUDE.md"});
+  shop.commit_in(id);
   CHECK(shop.verify(id).empty());
 }
 

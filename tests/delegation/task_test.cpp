@@ -111,7 +111,7 @@ TEST_CASE("titles and names stay text", "[delegation][task]") {
 }
 
 TEST_CASE("only start, verify and merge run the project's commands", "[delegation][task]") {
-  std::string settings;
+  std::string settings = "silent_tests = true\n";
   for (const char* key : {"setup", "test", "build", "lint", "functional", "visual", "post_merge"})
     settings += fmt::format("{0} = 'echo {0} >> \"$PMM_ORIGIN/../ran\"'\n", key);
   const Shop shop(settings);

@@ -35,7 +35,7 @@ TEST_CASE("a background worker gets its brief, asks a question and passes the ga
   const std::string id = run_worker(shop, R"(
 cat >"$HOME/brief"
 grep -q 'answered: In French' "$HOME/brief" || exec pmm task pause --question 'Which language?'
-echo 'X = 1' >>shop/mail.py && git commit -qam Translate && pmm task progress "$PMM_TASK" Translated && pmm task verify
+echo 'X = 1' >>shop/mail.py && git commit -qam Translate && pmm task progress Translated && pmm task verify
 )");
   CHECK(when_idle(shop, id).at("state") == "parked");
   CHECK_HAS(shop.read(shop.home() / "brief"), "def greet(name)");
@@ -44,7 +44,8 @@ echo 'X = 1' >>shop/mail.py && git commit -qam Translate && pmm task progress "$
   shop.ok({"task", "resume", id, "--answer", "In French"});
   CHECK(when_idle(shop, id).at("state") == "verified");
   const std::string progress = shop.pmm({"task", "progress", id}).out;
-  for (const char* part : {"noted: Translated", " Translate\n", "The gate passed"}) CHECK_HAS(progress, part);
+  for (const char* part : {"noted: Translated", " Translate\n", "The gate passed", "Next: commit the work"})
+    CHECK_HAS(progress, part);
 }
 
 TEST_CASE("pausing and cancelling stop the worker and all it started", "[delegation][worker]") {
@@ -60,6 +61,23 @@ TEST_CASE("pausing and cancelling stop the worker and all it started", "[delegat
   const pid_t second = pid_in(shop, "child");
   CHECK(shop.ok({"task", "cancel", id}).at("failures") == 0);
   CHECK(is_gone(second));
+}
+
+TEST_CASE("a worker's log holds no secret while it runs", "[delegation][worker][trust]") {
+  const Shop shop;
+  // A token comes in two pieces, and a key a line at a time.
+  const std::string id = run_worker(shop, R"(
+printf 'token ghp_a1B2c3D4'; sleep 0.05; echo e5F6g7H8i9J0k1L2m3N4o5P6q7R8
+for line in "-----BEGIN PRIVATE"" KEY-----" MIIEvQIBADANBgkqhkiG9w0BAQEFAASC Kq3Zx8Vb2Nm7Lp4Rt6Yw9Cd1Fg5Hj0Sa; do
+  echo "$line"; sleep 0.05
+done
+echo still working; sleep 600)");
+  const fs::path log = shop.root() / ".git/pmm-state/tasks" / id / "worker-1.log";
+  eventually([&] { return contains(read_file(log).value_or(""), "still working"); });
+  const std::string text = shop.read(log);
+  shop.ok({"task", "cancel", id});
+  CHECK_HAS(text, "token [secret]\n");
+  for (const char* part : {"a1B2c3D4", "e5F6g7H8", "MIIEvQ", "Kq3Zx8"}) CHECK_LACKS(text, part);
 }
 
 TEST_CASE("a worker that dies or stalls fails its attempt", "[delegation][worker]") {

@@ -2,7 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "engine/mentions.hpp"
+#include "engine/prose/mentions.hpp"
+#include "engine/prose/stance.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view source(reinterpret_cast<const char*>(data), size);

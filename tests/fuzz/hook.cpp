@@ -1,6 +1,6 @@
 // Hook input. The first two bytes choose an event and a tool. The rest is the prompt, the command, the note and the
 // transcript; if it is a JSON object, its members also replace the event's.
-#include "cli/hook.hpp"
+#include "cli/claude/hook.hpp"
 
 #include <array>
 #include <cstdint>

@@ -1,5 +1,5 @@
 // MCP input: as a whole message, and as the arguments of the tool that its first byte chooses.
-#include "cli/mcp.hpp"
+#include "cli/claude/mcp.hpp"
 
 #include <array>
 #include <cstdint>

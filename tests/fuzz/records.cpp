@@ -1,7 +1,7 @@
 // The decoder of stored records, on any bytes. A record's checksum is what vouches for the ids inside it.
 #include <cstdint>
 
-#include "index/records.hpp"
+#include "index/storage/records.hpp"
 #include "support/bytes.hpp"
 
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "memory/places.hpp"
+#include "memory/notes/places.hpp"
 
 namespace pmm::fuzz {
 

@@ -17,7 +17,7 @@ std::string outline_of(std::string_view path, std::string_view text) {
   return listed;
 }
 
-TEST_CASE("C calls follow declarations and linkage", "[cfamily]") {
+TEST_CASE("C calls follow declarations and linkage", "[languages][c]") {
   check_edges(R"(
 --- include/list.h
 API int push(struct list *to) NONNULL(1);
@@ -50,7 +50,7 @@ src/main.c:9 grow -> include/list.h:2 empty
 )");
 }
 
-TEST_CASE("Calls lead to the variant of a plain build, which the others override", "[cfamily]") {
+TEST_CASE("Calls lead to the variant of a plain build, which the others override", "[languages][c]") {
   constexpr std::string_view kFiles = R"(
 --- clock.h
 void nap(void);
@@ -87,7 +87,39 @@ nap_darwin.c:1 nap -> nap_posix.c:1 nap
               "override");
 }
 
-TEST_CASE("An include leads beside its file, or else to the nearest path that ends like it", "[cfamily]") {
+TEST_CASE("Of variants that all need a macro, calls lead to the least doubtful", "[languages][c]") {
+  check_edges(R"(
+--- lock.h
+#if defined(__APPLE__)
+static void lock(void) {}
+#elif defined(USE_THREADS)
+static void lock(void) {}
+#endif
+#ifdef NO_POSIX_IO
+static void flush(void) {}
+#else
+static void flush(void) {}
+#endif
+#if defined(DB_PLATFORM_OTHER)
+static void wake(void) {}
+#elif defined(DB_PLATFORM_POSIX)
+static void wake(void) {}
+#endif
+--- run.c
+void run(void) {
+  lock();
+  flush();
+  wake();
+}
+)",
+              R"(
+run.c:2 run -> lock.h:4 lock
+run.c:3 run -> lock.h:9 flush
+run.c:4 run -> lock.h:14 wake
+)");
+}
+
+TEST_CASE("An include leads beside its file, or else to the nearest path that ends like it", "[languages][c]") {
   check_edges(R"(
 --- a/util.h
 --- b/include/lib/util.h
@@ -106,86 +138,7 @@ c/src/two.c:1 -> c/include/lib/util.h:1
               "import");
 }
 
-TEST_CASE("C++ calls go through namespaces, members, containers and templates", "[cfamily]") {
-  check_edges(R"(
---- shop.h
-namespace shop {
-struct Item { int price() const; };
-template <class T> struct Box { T* operator->(); };
-class SHOP_API Cart : public Item {
- public:
-  explicit Cart(int size);
-  Box<Item> first() REQUIRES(lock_);
-  void total();
- private:
-  std::map<int, std::unique_ptr<Item>> items_ GUARDED_BY(lock_);
-};
-void print(const Item& item);
-}
---- shop.cc
-namespace shop {
-int Item::price() const { return 0; }
-Cart::Cart(int size) {}
-void Cart::total() {
-  for (auto& [id, item] : items_) item->price();
-  first()->price();
-  price();
-}
-}
---- main.cc
-void use(int size, std::string text) {
-  shop::Cart cart(size);
-  print(cart);
-  std::make_unique<shop::Cart>(1)->total();
-  text.price();
-}
-)",
-              R"(
-main.cc:2 use -> shop.cc:3 Cart
-main.cc:3 use -> shop.h:12 print
-main.cc:4 use -> shop.cc:3 Cart
-main.cc:4 use -> shop.cc:4 total
-shop.cc:5 shop.Cart.total -> shop.cc:2 price
-shop.cc:6 shop.Cart.total -> shop.cc:2 price
-shop.cc:6 shop.Cart.total -> shop.h:7 first
-shop.cc:7 shop.Cart.total -> shop.cc:2 price
-)");
-}
-
-TEST_CASE("C++ overloads go by type, const and &&", "[cfamily]") {
-  check_edges(R"(
---- a.cc
-struct Text { Text(const char*); };
-struct List {
-  void add(const Text&);
-  void add(Text&&);
-  void add(long);
-  template <class T> void add(T*, int);
-  void begin();
-  void begin() const;
-  void show() const { begin(); }
-};
-void use(List list, Text text) {
-  list.add(text);
-  list.add(std::move(text));
-  list.add("converted");
-  list.add(1);
-  list.add(&text, 1);
-  list.begin();
-}
-)",
-              R"(
-a.cc:9 List.show -> a.cc:8 begin
-a.cc:12 use -> a.cc:3 add
-a.cc:13 use -> a.cc:4 add
-a.cc:14 use -> a.cc:4 add
-a.cc:15 use -> a.cc:5 add
-a.cc:16 use -> a.cc:6 add
-a.cc:17 use -> a.cc:7 begin
-)");
-}
-
-TEST_CASE("Macros declare tests and members", "[cfamily]") {
+TEST_CASE("Macros declare tests and members", "[languages][c]") {
   constexpr std::string_view kText = R"(#define GETTER(T, name) T get_##name() { return {}; }
 struct Part { void fit(); };
 class CartTest {
@@ -212,7 +165,7 @@ a.cc:12 CartTest.Add -> a.cc:2 fit
 )");
 }
 
-TEST_CASE("Macros around a declaration are seen through", "[cfamily]") {
+TEST_CASE("Macros around a declaration are seen through", "[languages][c]") {
   for (const std::string_view text :
        {"EXPORT BOOL WINAPI f(IN DWORD x);", "static noinline int __init f(char __user *p) __acquires(x) {}",
         "PyAPI_FUNC(PyObject *) f(void);", "int f OF((int a));", "UNUSED(static int f(int a)) {}", "int API(f)(void);",
@@ -225,7 +178,7 @@ TEST_CASE("Macros around a declaration are seen through", "[cfamily]") {
   }
 }
 
-TEST_CASE("An error in one C function does not lose the others", "[cfamily]") {
+TEST_CASE("An error in one C function does not lose the others", "[languages][c]") {
   check_edges(R"(
 --- a.c
 void first(int n) {
@@ -243,7 +196,7 @@ void second(void) {
               "a.c:10 second -> a.c:1 first");
 }
 
-TEST_CASE("A header's code tells its language", "[cfamily]") {
+TEST_CASE("A header's code tells its language", "[languages][c]") {
   const auto dialect = [](std::string_view text) {
     return all_languages()[read_source({"a.h", text}).extraction.facts.language].name;
   };
@@ -253,7 +206,7 @@ TEST_CASE("A header's code tells its language", "[cfamily]") {
   CHECK(dialect("@interface A\n@end") == "objc");
 }
 
-TEST_CASE("Objective-C messages go by selector", "[cfamily]") {
+TEST_CASE("Objective-C messages go by selector", "[languages][c]") {
   check_edges(R"(
 --- Cart.h
 NS_ASSUME_NONNULL_BEGIN
@@ -296,7 +249,7 @@ Cart.m:10 use -> Cart.h:14 shout
 )");
 }
 
-TEST_CASE("An Objective-C protocol is not the class of its name", "[cfamily]") {
+TEST_CASE("An Objective-C protocol is not the class of its name", "[languages][c]") {
   check_edges(R"(
 --- Cache.h
 @protocol Cache
@@ -319,7 +272,7 @@ Cache.m:6 use -> Cache.h:2 clear
 )");
 }
 
-TEST_CASE("Preparing any text keeps its offsets and lines, and reading it ends", "[cfamily]") {
+TEST_CASE("Preparing any text keeps its offsets and lines, and reading it ends", "[languages][c]") {
   const std::vector<std::string_view> pieces{"(",
                                              ")",
                                              "{",

@@ -30,7 +30,7 @@ func run(all map[string]store.Closer, stack store.Stack[store.File]) {
 
 }  // namespace
 
-TEST_CASE("Go: modules, embedding, tuples, ranges and generics", "[core]") {
+TEST_CASE("Go: modules, embedding, tuples, ranges and generics", "[languages][go]") {
   check_edges(kShop, R"(
     main.go:4 run -> store/store.go:8 Open
     main.go:5 run -> store/store.go:4 Close
@@ -39,24 +39,29 @@ TEST_CASE("Go: modules, embedding, tuples, ranges and generics", "[core]") {
     main.go:7 run -> store/store.go:7 Pop)");
 }
 
-TEST_CASE("Go: a type implements the interfaces whose methods it has", "[core]") {
+TEST_CASE("Go: a type implements the interfaces whose methods it has", "[languages][go]") {
   check_edges(kShop, "store/store.go:4 Base.Close -> store/store.go:2 Close", "override");
 }
 
-TEST_CASE("Go: Gin and net/http routes", "[core]") {
+TEST_CASE("Go: Gin and net/http routes", "[languages][go]") {
   check_routes(R"(
 --- main.go
 package main
 func main() {
   v1 := r.Group("/v1")
   v1.GET("/items", list)
+  admin := v1.Group("admin/")
+  admin.PUT("users", save)
+  admin.Any("/ping", ping)
   http.HandleFunc("POST /cart", add)
   http.Get("/client")
 }
 )",
                R"(
+    ANY /v1/admin/ping ping
     GET /v1/items list
-    POST /cart add)");
+    POST /cart add
+    PUT /v1/admin/users save)");
 }
 
 }  // namespace pmm::test

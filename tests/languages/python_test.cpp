@@ -2,7 +2,7 @@
 
 namespace pmm::test {
 
-TEST_CASE("Python: a project's function gains no callers from its outside namesakes", "[core]") {
+TEST_CASE("Python: a project's function gains no callers from its outside namesakes", "[languages][python]") {
   const Repo repo(R"(
 --- util.py
 def append(x): ...
@@ -23,7 +23,7 @@ def run(names: list[str], thing):
   CHECK(edges_of(repo, "possible-call") == "main.py:7 run -> util.py:5 get\n");
 }
 
-TEST_CASE("Python: imports, re-exports, submodules and a src layout", "[core]") {
+TEST_CASE("Python: imports, re-exports, submodules and a src layout", "[languages][python]") {
   check_edges(R"(
 --- src/shop/__init__.py
 from .cart import total as sum_up
@@ -51,7 +51,7 @@ def test_all():
     tests/test_shop.py:8 test_all -> src/shop/tax.py:2 rate)");
 }
 
-TEST_CASE("Python: receivers through fields, bases, containers, generics and narrowing", "[core]") {
+TEST_CASE("Python: receivers through fields, bases, containers, generics and narrowing", "[languages][python]") {
   check_edges(R"(
 --- a.py
 from typing import Generic, Optional, TypeVar
@@ -87,7 +87,8 @@ Cart().run(None, 1)
     a.py:22 -> a.py:15 run)");
 }
 
-TEST_CASE("Python: a local hides a function, and a class's names are not in its methods' scope", "[core]") {
+TEST_CASE("Python: a local hides a function, and a class's names are not in its methods' scope",
+          "[languages][python]") {
   check_edges(R"(
 --- a.py
 def run(): ...
@@ -98,11 +99,11 @@ def other(run): run()
               "a.py:3 A.run -> a.py:1 run");
 }
 
-TEST_CASE("Python: the last definition of a name wins", "[core]") {
+TEST_CASE("Python: the last definition of a name wins", "[languages][python]") {
   check_edges("--- a.py\nif OLD:\n    def text(): ...\nelse:\n    def text(): ...\ntext()", "a.py:5 -> a.py:4 text");
 }
 
-TEST_CASE("Python: routes come from syntax alone", "[core]") {
+TEST_CASE("Python: routes come from syntax alone", "[languages][python]") {
   check_routes(R"py(
 --- api.py
 router = APIRouter(prefix="/v1")

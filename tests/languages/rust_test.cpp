@@ -2,7 +2,7 @@
 
 namespace pmm::test {
 
-TEST_CASE("Rust: the module tree, re-exports and a workspace", "[core]") {
+TEST_CASE("Rust: the module tree, re-exports and a workspace", "[languages][rust]") {
   check_edges(R"(
 --- base/Cargo.toml
 [package]
@@ -31,7 +31,7 @@ fn main() {
     base/src/tax/table.rs:1 find -> base/src/tax.rs:2 rate)");
 }
 
-TEST_CASE("Rust: an import is found through globs that lead back to it", "[core]") {
+TEST_CASE("Rust: an import is found through globs that lead back to it", "[languages][rust]") {
   check_edges(R"(
 --- src/lib.rs
 mod a; mod b;
@@ -46,7 +46,7 @@ impl Item { pub fn new() {} }
               "src/a.rs:2 run -> src/b.rs:2 new");
 }
 
-TEST_CASE("Rust: own methods win over a trait's, and the usual configuration over the others", "[core]") {
+TEST_CASE("Rust: own methods win over a trait's, and the usual configuration over the others", "[languages][rust]") {
   check_edges(R"rs(
 --- src/lib.rs
 trait Key { fn as_str(&self) -> &str; }
@@ -60,7 +60,7 @@ fn run(name: String) { name.as_str(); pick(); }
               "src/lib.rs:7 run -> src/lib.rs:6 pick");
 }
 
-TEST_CASE("Rust: smart pointers, results, patterns, closures, traits and macro arguments", "[core]") {
+TEST_CASE("Rust: smart pointers, results, patterns, closures, traits and macro arguments", "[languages][rust]") {
   check_edges(R"(
 --- src/lib.rs
 use std::sync::{Arc, Mutex};
@@ -90,7 +90,19 @@ fn run(shared: Arc<Mutex<Other>>, line: Line) -> Result<(), ()> {
     src/lib.rs:15 run -> src/lib.rs:6 name)");
 }
 
-TEST_CASE("Rust: Axum and Actix routes", "[core]") {
+TEST_CASE("Rust: a call through an outside trait runs the first argument's impl of it", "[languages][rust]") {
+  check_edges(R"(
+--- src/lib.rs
+use std::fmt;
+pub struct Price;
+impl fmt::Debug for Price { fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { Ok(()) } }
+impl fmt::Display for Price { fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { Ok(()) } }
+fn show(price: &Price, f: &mut fmt::Formatter) { fmt::Display::fmt(price, f); }
+)",
+              "src/lib.rs:5 show -> src/lib.rs:4 fmt");
+}
+
+TEST_CASE("Rust: Axum and Actix routes", "[languages][rust]") {
   check_routes(R"(
 --- src/main.rs
 #[get("/ping")]

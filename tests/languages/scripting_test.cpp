@@ -2,7 +2,7 @@
 
 namespace pmm::test {
 
-TEST_CASE("Ruby: reopened classes, mixins, accessors and both kinds of method", "[core]") {
+TEST_CASE("Ruby: reopened classes, mixins, accessors and both kinds of method", "[languages][scripting]") {
   check_edges(R"(
 --- lib/shop.rb
 module Shop
@@ -36,7 +36,7 @@ end
     lib/shop/cart.rb:8 Cart.run -> lib/shop.rb:3 price)");
 }
 
-TEST_CASE("PHP: namespaces, traits, promoted properties and doc comments", "[core]") {
+TEST_CASE("PHP: namespaces, traits, promoted properties and doc comments", "[languages][scripting]") {
   check_edges(R"(
 --- Item.php
 <?php namespace Shop\Model;
@@ -67,7 +67,7 @@ class Cart {
     Cart.php:11 Cart.run -> Item.php:4 helper)");
 }
 
-TEST_CASE("Bash: a script's own function wins, and text is no call", "[core]") {
+TEST_CASE("Bash: a script's own function wins, and text is no call", "[languages][scripting]") {
   constexpr std::string_view kScripts = R"sh(
 --- lib/log.sh
 say() { echo "$1"; }
@@ -85,6 +85,24 @@ main() {
     run.sh:4 main -> run.sh:2 usage
     run.sh:5 main -> lib/log.sh:1 say)");
   CHECK(Repo(kScripts).json({"deps", "run.sh"})["internal"].contains("lib/log.sh"));
+}
+
+TEST_CASE("Of several files that an import could mean, the nearest is", "[languages][scripting]") {
+  check_edges(R"sh(
+--- api/spec/spec_helper.rb
+--- web/spec/spec_helper.rb
+--- web/spec/page_spec.rb
+require "spec_helper"
+--- api/lib/log.sh
+--- web/lib/log.sh
+--- web/oldlib/log.sh
+--- web/oldlib/run.sh
+source "$ROOT/lib/log.sh"
+)sh",
+              R"(
+    web/oldlib/run.sh:1 -> web/lib/log.sh:1
+    web/spec/page_spec.rb:1 -> web/spec/spec_helper.rb:1)",
+              "import");
 }
 
 }  // namespace pmm::test

@@ -5,7 +5,7 @@
 namespace pmm::test {
 namespace {
 
-TEST_CASE("Swift receivers are followed through optionals, collections, closures and patterns", "[swift]") {
+TEST_CASE("Swift receivers are followed through optionals, collections, closures and patterns", "[languages][swift]") {
   check_edges(R"(
 --- Item.swift
 struct Item { func sell() -> Int { 0 } }
@@ -43,7 +43,7 @@ Shop.swift:14 Shop.run -> Item.swift:1 sell
 )");
 }
 
-TEST_CASE("Swift calls go by labels, and implicit members by the type that is wanted", "[swift]") {
+TEST_CASE("Swift calls go by labels, and implicit members by the type that is wanted", "[languages][swift]") {
   check_edges(R"(
 --- a.swift
 struct Size {
@@ -71,7 +71,7 @@ a.swift:12 run -> a.swift:6 Frame
 )");
 }
 
-TEST_CASE("Swift extensions add to protocols and to outside types", "[swift]") {
+TEST_CASE("Swift extensions add to protocols and to outside types", "[languages][swift]") {
   constexpr std::string_view kFiles = R"(
 --- a.swift
 protocol Named { func name() }
@@ -103,7 +103,7 @@ b.swift:11 Row.name -> a.swift:1 name
               "override");
 }
 
-TEST_CASE("Swift, Objective-C and C call each other", "[swift]") {
+TEST_CASE("Swift, Objective-C and C call each other", "[languages][swift]") {
   check_edges(R"(
 --- Store.h
 int checksum(int seed);
@@ -132,7 +132,7 @@ Store.m:3 Store.loadItemWithName -> Log.swift:2 write
 )");
 }
 
-TEST_CASE("XCTest and Swift Testing functions are tests", "[swift]") {
+TEST_CASE("XCTest and Swift Testing functions are tests", "[languages][swift]") {
   const Outline outline = read_source({"a.swift", R"(
 class CartTests: XCTestCase {
   func testAdd() {}

@@ -41,14 +41,14 @@ void check_against_cursor(const TSLanguage* grammar, std::string_view text) {
 
 }  // namespace
 
-TEST_CASE("A long text, which gets the dense parse table, parses as with the stock one", "[core]") {
+TEST_CASE("A long text, which gets the dense parse table, parses as with the stock one", "[languages][syntax]") {
   const Source prelude = preludes_of("python").at(0);
   std::string text;
   while (text.size() < 400'000) text += prelude.text;
   check_against_cursor(language_for(prelude.path)->grammar(), text + "def broken(:");
 }
 
-TEST_CASE("The flat tree is what tree-sitter's cursor sees, also of broken text", "[core]") {
+TEST_CASE("The flat tree is what tree-sitter's cursor sees, also of broken text", "[languages][syntax]") {
   for (const Language& language : all_languages())
     for (const Source& prelude : preludes_of(language.name)) {
       INFO(prelude.path);

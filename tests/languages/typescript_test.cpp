@@ -2,7 +2,7 @@
 
 namespace pmm::test {
 
-TEST_CASE("TypeScript: tsconfig paths, barrels and workspace packages", "[core]") {
+TEST_CASE("TypeScript: tsconfig paths, barrels and workspace packages", "[languages][typescript]") {
   check_edges(R"(
 --- tsconfig.base.json
 { // Comments and trailing commas are allowed.
@@ -36,7 +36,7 @@ rate();
     app/src/main.ts:6 -> core/src/tax.ts:1 rate)");
 }
 
-TEST_CASE("TypeScript: receivers through promises, containers, callbacks and guards", "[core]") {
+TEST_CASE("TypeScript: receivers through promises, containers, callbacks and guards", "[languages][typescript]") {
   check_edges(R"(
 --- a.ts
 export class Item { price() {} }
@@ -65,7 +65,7 @@ class Cart {
 }
 
 TEST_CASE("TypeScript: signatures without semicolons, a failed type test, and a variable in its own callback",
-          "[core]") {
+          "[languages][typescript]") {
   check_edges(R"(
 --- a.ts
 export interface Wrap {
@@ -88,7 +88,7 @@ function run(either: Other | Timer) {
     a.ts:12 run -> a.ts:6 stop)");
 }
 
-TEST_CASE("JavaScript: CommonJS, prototypes and JSDoc", "[core]") {
+TEST_CASE("JavaScript: CommonJS, prototypes and JSDoc", "[languages][typescript]") {
   check_edges(R"(
 --- queue.js
 function Queue() {}
@@ -112,7 +112,7 @@ function run(queues) {
     main.js:7 run -> util.js:1 wait)");
 }
 
-TEST_CASE("TypeScript: components and functions as values are references", "[core]") {
+TEST_CASE("TypeScript: components and functions as values are references", "[languages][typescript]") {
   check_edges(R"(
 --- a.tsx
 export function Button() {}
@@ -125,7 +125,7 @@ const Page = () => <div><Button on={click} /></div>;
               "reference");
 }
 
-TEST_CASE("TypeScript: Express and NestJS routes", "[core]") {
+TEST_CASE("TypeScript: Express and NestJS routes", "[languages][typescript]") {
   check_routes(R"(
 --- a.ts
 app.get("/items", auth, list);

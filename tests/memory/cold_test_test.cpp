@@ -66,7 +66,7 @@ struct Shop : Repo {
 
 }  // namespace
 
-TEST_CASE("what the graph shows is rejected, with the line that shows it", "[gate]") {
+TEST_CASE("what the graph shows is rejected, with the line that shows it", "[memory][cold-test]") {
   const Shop shop;
   CHECK(shop.outcome("`Cart.total` calls `vat`.") == "reject structure shop/cart.py:13");
   CHECK(shop.outcome("`vat` is called by `Cart.total`.") == "reject structure shop/cart.py:13");
@@ -77,7 +77,7 @@ TEST_CASE("what the graph shows is rejected, with the line that shows it", "[gat
   CHECK(shop.outcome("In `Cart.total`, `rounding` defaults to 2.") == "reject structure shop/cart.py:11");
 }
 
-TEST_CASE("what the graph contradicts is said to be wrong", "[gate]") {
+TEST_CASE("what the graph contradicts is said to be wrong", "[memory][cold-test]") {
   const Shop shop;
   CHECK(shop.outcome("`Cart.total` calls `refund`.") == "reject contradicted shop/cart.py:11");
   CHECK(shop.outcome("`Cart.total` never calls `vat`.") == "reject contradicted shop/cart.py:13");
@@ -88,7 +88,7 @@ TEST_CASE("what the graph contradicts is said to be wrong", "[gate]") {
         "pass contradicted shop/cart.py:3");
 }
 
-TEST_CASE("what is written already is rejected, with its source", "[gate]") {
+TEST_CASE("what is written already is rejected, with its source", "[memory][cold-test]") {
   const Shop shop;
   CHECK(shop.outcome("We apply discounts before tax so invoices show each line's net price.") ==
         "reject comment shop/cart.py:12");
@@ -103,7 +103,7 @@ TEST_CASE("what is written already is rejected, with its source", "[gate]") {
   CHECK(answer["reasons"][0]["quote"] == "Replace the pickle serializer with msgpack");
 }
 
-TEST_CASE("phrasing shows what will not recur", "[gate]") {
+TEST_CASE("phrasing shows what will not recur", "[memory][cold-test]") {
   const Shop shop;
   CHECK(shop.outcome("Fixed the rounding in the cart; the tests pass again.") == "reject transient");
   CHECK(shop.outcome("正在改购物车的测试，明天继续。") == "reject transient");
@@ -114,7 +114,7 @@ TEST_CASE("phrasing shows what will not recur", "[gate]") {
       "pass");
 }
 
-TEST_CASE("one clause that the repository does not tell lets a fact pass", "[gate]") {
+TEST_CASE("one clause that the repository does not tell lets a fact pass", "[memory][cold-test]") {
   const Shop shop;
   CHECK(shop.outcome("Never call `flush` before `open` returns: it deadlocks under load.") == "pass");
   CHECK(shop.outcome("The README says thumbnails are cached beside the original, but that is outdated.") == "pass");
@@ -129,7 +129,7 @@ TEST_CASE("one clause that the repository does not tell lets a fact pass", "[gat
   CHECK(shop.judge("The courier collects at four.")["home"]["place"] == "memory");
 }
 
-TEST_CASE("a stored note makes a restatement, a refinement or a contradiction an update", "[gate]") {
+TEST_CASE("a stored note makes a restatement, a refinement or a contradiction an update", "[memory][cold-test]") {
   const Shop shop;
   REQUIRE(
       shop.pmm({"remember", "--title", "courier", "The courier refuses parcels above 20 kg without telling us."}).ok());
@@ -142,7 +142,7 @@ TEST_CASE("a stored note makes a restatement, a refinement or a contradiction an
   CHECK(shop.outcome("The courier's labels fade in sunlight within a week.") == "pass");
 }
 
-TEST_CASE("a secret is rejected, and never shown", "[gate]") {
+TEST_CASE("a secret is rejected, and never shown", "[memory][cold-test]") {
   const Shop shop;
   shop.write("docs/deploy.md",
              "The canary host is reached through the tunnel, with password=hunter2secret as its login.\n");
@@ -156,7 +156,29 @@ TEST_CASE("a secret is rejected, and never shown", "[gate]") {
   }
 }
 
-TEST_CASE("password files and links out of the project are never read", "[gate]") {
+TEST_CASE("a quote shows no part of a secret that its passage cuts", "[memory][cold-test]") {
+  const Shop shop;
+  std::string key = "-----BEGIN RSA PRIVATE KEY-----\n";
+  for (int line = 0; line < 14; ++line) key += "Zq8Lw2Xv9TkP4mRb7YhC3nJd6GsF1aUe5oKiZq8Lw2Xv9TkP4mRb7YhC3nJd6GsF\n";
+  shop.write("db.py", "def connect(db_password=84629173):\n    pass\n");
+  shop.commit("Rotate\n\n" + key + "The zeppelin hangar was rekeyed after the burglary in Friedrichshafen.");
+  for (const char* text : {"The zeppelin hangar was rekeyed after the burglary in Friedrichshafen.",
+                           "In `connect`, `db_password` defaults to 1."}) {
+    const std::string answer = dump(shop.judge(text));
+    CHECK(contains(answer, "reject"));
+    CHECK_FALSE(contains_any(answer, {"Zq8Lw2", "84629173"}));
+  }
+}
+
+TEST_CASE("all of a commit message counts but the lines that name people", "[memory][cold-test]") {
+  const Shop shop;
+  shop.write("x", "");
+  shop.commit("Squash\n\nSigned-off-by: Wombat Quokka\n\nZeppelin mooring was dropped for hangar winches.");
+  CHECK(shop.outcome("Zeppelin mooring was dropped for hangar winches.") == "reject history");
+  CHECK(shop.outcome("Wombat Quokka signed off.") == "pass");
+}
+
+TEST_CASE("password files and links out of the project are never read", "[memory][cold-test]") {
   const Shop shop;
   const std::string fact = "Quarterly zeppelin inspections happen in Friedrichshafen.";
   shop.write(".pm/CRITICAL.md", fact);
@@ -167,7 +189,7 @@ TEST_CASE("password files and links out of the project are never read", "[gate]"
   CHECK(answer["nearest"].empty());
 }
 
-TEST_CASE("the evidence follows edits, commits and resets", "[gate]") {
+TEST_CASE("the evidence follows edits, commits and resets", "[memory][cold-test]") {
   const Shop shop;
   const std::string fact = "Gift cards expire after eighteen months of dormancy.";
   CHECK(shop.outcome(fact) == "pass");
@@ -185,7 +207,7 @@ TEST_CASE("the evidence follows edits, commits and resets", "[gate]") {
   CHECK(shop.outcome(fact) == "pass");
 }
 
-TEST_CASE("a text that cannot be a note is wrong usage", "[gate]") {
+TEST_CASE("a text that cannot be a note is wrong usage", "[memory][cold-test]") {
   const Shop shop;
   for (const std::string& text : {std::string(" \n"), std::string(20'000, 'a'), std::string("a\0b", 3)}) {
     const Finished run = shop.pmm({"cold-test", "-"}, text);

@@ -1,7 +1,7 @@
 #include <future>
 #include <random>
 
-#include "engine/markdown.hpp"
+#include "engine/prose/markdown.hpp"
 #include "harness/repo.hpp"
 
 namespace pmm::test {
@@ -56,7 +56,7 @@ std::string distinct_fact(unsigned number) {
 
 }  // namespace
 
-TEST_CASE("remember writes the note and its index line in the client's format", "[gate]") {
+TEST_CASE("remember writes the note and its index line in the client's format", "[memory][remember]") {
   const Notes repo;
   const Json answer =
       repo.ask({"remember", "--kind", "decision", "--title", "No wallets", "We take no wallets: \"ever\" # really",
@@ -73,7 +73,7 @@ TEST_CASE("remember writes the note and its index line in the client's format", 
   CHECK(repo.note("MEMORY.md") == "- [No wallets](no-wallets.md) — We take no wallets: \"ever\" # really\n");
 }
 
-TEST_CASE("only a person's word gets a note past the gate, and nothing gets a secret past", "[gate]") {
+TEST_CASE("only a person's word gets a note past the cold test, and nothing gets a secret past", "[memory][remember]") {
   const Notes repo;
   CHECK(repo.pmm({"remember", "`charge` calls `send`."}).status == 1);
   CHECK(repo.ask({"remember", "--force", "The gateway password is hunter22"})["written"].is_null());
@@ -87,7 +87,7 @@ TEST_CASE("only a person's word gets a note past the gate, and nothing gets a se
   CHECK(lines_of(repo.note("MEMORY.md")).size() == 2);
 }
 
-TEST_CASE("an update replaces one note and keeps the old text", "[gate]") {
+TEST_CASE("an update replaces one note and keeps the old text", "[memory][remember]") {
   const Notes repo;
   const std::string old =
       "---\nname: limit\ntype: reference\ntriggers: [parcel]\n---\nThe courier refuses parcels above 20 kg.\n";
@@ -107,7 +107,7 @@ TEST_CASE("an update replaces one note and keeps the old text", "[gate]") {
   CHECK(repo.note("MEMORY.md") == "# Index\r\n- [Weight limit](limit.md) — " + text + "\r\n- [other](other.md)");
 }
 
-TEST_CASE("a note in a subfolder keeps its line in the one index", "[gate]") {
+TEST_CASE("a note in a subfolder keeps its line in the one index", "[memory][remember]") {
   const Notes repo;
   replace_file(repo.folder() / "post/limit.md", "The courier refuses parcels above 20 kg.");
   replace_file(repo.folder() / "MEMORY.md", "- [Limit](post/limit.md)\n");
@@ -116,16 +116,46 @@ TEST_CASE("a note in a subfolder keeps its line in the one index", "[gate]") {
   CHECK_FALSE(fs::exists(repo.folder() / "post/MEMORY.md"));
 }
 
-TEST_CASE("check --derivable shows the notes that the code has made redundant", "[gate]") {
+TEST_CASE("check --derivable shows the notes that the code has made redundant", "[memory][remember]") {
   const Notes repo;
   const std::string fact = "The acquirer bills every attempt, even a declined one.";
   repo.ask({"remember", fact});
   CHECK_FALSE(contains(repo.ask({"check", "--derivable"}).dump(), "derivable"));
   repo.write("gateway.py", "def send():\n    # " + fact + "\n    return 1\n");
   CHECK(contains(repo.ask({"check", "--derivable"}).dump(), R"("rule":"derivable")"));
+  repo.write("CLAUDE.md", fact + " <!-- pmm:ignore -->\n");
+  for (const Json& finding : Json(repo.ask({"check", "--derivable"})["findings"])) CHECK(finding["doc"] != "CLAUDE.md");
 }
 
-TEST_CASE("state goes to its section, in either language", "[gate]") {
+TEST_CASE("an entry of the state is replaced within its own list", "[memory][remember]") {
+  const Notes repo;
+  const std::string doc = "dev-cases/current-state.md";
+  repo.write(doc, "## Debt\n\n1. One ledger\n2. One queue\n\n| Debt | Owner |\n|---|---|\n| Cron | ops |\n");
+  repo.ask({"remember", "--update", doc + ":3", "Two ledgers"});
+  CHECK(repo.pmm({"remember", "--update", doc + ":8", "Timers"}).status == 2);
+  CHECK(repo.read(doc) == "## Debt\n\n1. Two ledgers\n2. One queue\n\n| Debt | Owner |\n|---|---|\n| Cron | ops |\n");
+}
+
+TEST_CASE("an update takes the same names as forget, and guesses at none", "[memory][remember]") {
+  const Notes repo;
+  replace_file(repo.folder() / "project_cap.md", "---\nname: refund-cap\n---\nRefunds stop at 50.\n");
+  CHECK(repo.ask({"remember", "--update", "refund-cap", distinct_fact(1)})["name"] == "project_cap");
+  for (const char* name : {"ios/build.md", "web/build.md"}) replace_file(repo.folder() / name, "Slow.\n");
+  CHECK(repo.pmm({"remember", "--memory-dir", repo.folder(), "--update", "build", distinct_fact(2)}).status == 2);
+  CHECK(repo.note("ios/build.md") + repo.note("web/build.md") == "Slow.\nSlow.\n");
+}
+
+TEST_CASE("an entry is history only if its status says so", "[memory][remember]") {
+  const Notes repo;
+  repo.write("DECISIONS.md",
+             "### A | Status: Implemented\nOne.\n### B\n**Status:** ✅ Active\n### C\n- Status: 502 from the bank\n"
+             "### D | Status: Superseded by A\nFour.\n### E\n- **Status**: ❌ Rejected\n");
+  Words statuses;
+  for (const Json& note : Json(repo.ask({"recall"})["notes"])) statuses.push_back(note["status"]);
+  CHECK(statuses == Words{"ok", "ok", "ok", "superseded", "superseded"});
+}
+
+TEST_CASE("state goes to its section, in either language", "[memory][remember]") {
   const Notes repo;
   repo.write("dev-cases/current-state.md", "# shop\r\n## 🩹 临时方案\r\n- 先重试一次\r\n## ⛔ 阻塞");
   repo.ask({"remember", "--state", "workarounds", "Coupons are off\nuntil March"});
@@ -137,7 +167,7 @@ TEST_CASE("state goes to its section, in either language", "[gate]") {
         "- Waiting for the acquirer's review\r\n\r\n## Debt\r\n\r\n- Three ledgers");
 }
 
-TEST_CASE("a shared note goes to the team's folder, and never through a link out of it", "[gate]") {
+TEST_CASE("a shared note goes to the team's folder, and never through a link out of it", "[memory][remember]") {
   const Notes repo;
   CHECK(repo.ask({"remember", "--shared", "--title", "../../Memory", distinct_fact(1)})["written"] ==
         ".mental-model/memory/memorynote.md");
@@ -147,7 +177,7 @@ TEST_CASE("a shared note goes to the team's folder, and never through a link out
   CHECK_FALSE(fs::exists(repo.scratch() / "victim"));
 }
 
-TEST_CASE("twenty writers at once lose nothing, and store a fact once", "[gate][concurrent]") {
+TEST_CASE("twenty writers at once lose nothing, and store a fact once", "[memory][remember][concurrent]") {
   const Notes repo;
   std::vector<std::future<Finished>> writers;
   for (unsigned number = 0; number < 24; ++number) {
@@ -163,7 +193,7 @@ TEST_CASE("twenty writers at once lose nothing, and store a fact once", "[gate][
   CHECK(repo.recalled({}).size() == 20);
 }
 
-TEST_CASE("a kill during remember leaves at worst what check --fix repairs", "[gate][slow]") {
+TEST_CASE("a kill during remember leaves at worst what check --fix repairs", "[memory][remember][slow]") {
   const Notes repo;
   std::mt19937 random(5);
   const auto start = Deadline::Clock::now();
@@ -186,7 +216,7 @@ TEST_CASE("a kill during remember leaves at worst what check --fix repairs", "[g
   CHECK(repo.recalled({}).size() == lines_of(repo.note("MEMORY.md")).size());
 }
 
-TEST_CASE("recall ranks by distance in the graph, and by words", "[gate]") {
+TEST_CASE("recall ranks by distance in the graph, and by words", "[memory][remember]") {
   const Notes repo;
   repo.ask({"remember", "--title", "far", "`gateway.send()` is billed per attempt by the acquirer."});
   repo.ask({"remember", "--title", "near", "`charge()` must finish before the bank's midnight cut-off."});
@@ -200,7 +230,7 @@ TEST_CASE("recall ranks by distance in the graph, and by words", "[gate]") {
   CHECK(repo.pmm({"recall", "unrelated"}).status == 1);
 }
 
-TEST_CASE("recall marks notes whose code has changed or gone", "[gate]") {
+TEST_CASE("recall marks notes whose code has changed or gone", "[memory][remember]") {
   const Notes repo;
   repo.ask({"remember", "`gateway.send()` is billed per attempt by the acquirer."});
   const auto status = [&] { return repo.ask({"recall", "acquirer"})["notes"][0]["status"]; };
@@ -211,7 +241,7 @@ TEST_CASE("recall marks notes whose code has changed or gone", "[gate]") {
   CHECK(status() == "stale");
 }
 
-TEST_CASE("other tools' files are recalled entry by entry, and by kind", "[gate]") {
+TEST_CASE("other tools' files are recalled entry by entry, and by kind", "[memory][remember]") {
   const Notes repo;
   repo.write_all(R"(
 --- DECISIONS.md
@@ -238,7 +268,7 @@ Their password.
   CHECK(contains(repo.pmm({"recall", "--budget", "30"}).out, "more"));
 }
 
-TEST_CASE("a memory folder that the repository chooses leads nowhere else", "[gate][trust]") {
+TEST_CASE("a memory folder that the repository chooses leads nowhere else", "[memory][remember][trust]") {
   const Repo repo(kFiles);
   repo.write("../outside/MEMORY.md", "mine\n");
   SECTION("by another spelling of the root") {
@@ -255,7 +285,7 @@ TEST_CASE("a memory folder that the repository chooses leads nowhere else", "[ga
   CHECK(repo.read("../outside/MEMORY.md") == "mine\n");
 }
 
-TEST_CASE("an entry of the state cannot replace a memory", "[gate][trust]") {
+TEST_CASE("an entry of the state cannot replace a memory", "[memory][remember][trust]") {
   const Repo repo(kFiles);
   REQUIRE(repo.pmm({"remember", "--shared", "--force", "--title", "bank", "The bank closes on Mondays"}).ok());
   CHECK(contains(repo.pmm({"remember", "--state", "debt", "--update", "bank", "Billing closes on Tuesdays"}).err,
@@ -263,7 +293,7 @@ TEST_CASE("an entry of the state cannot replace a memory", "[gate][trust]") {
   CHECK(contains(repo.read(".mental-model/memory/bank.md"), "Mondays"));
 }
 
-TEST_CASE("an index line that serves several notes outlasts one of them", "[gate][trust]") {
+TEST_CASE("an index line that serves several notes outlasts one of them", "[memory][remember][trust]") {
   const Repo repo("--- .mental-model/memory/p.md\nOne\n--- .mental-model/memory/q.md\nTwo\n");
   const std::string index = ".mental-model/memory/MEMORY.md";
   repo.write(index, "- [P](p.md), [Q](q.md): read both\n");

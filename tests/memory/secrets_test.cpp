@@ -1,4 +1,4 @@
-#include "memory/secrets.hpp"
+#include "engine/prose/secrets.hpp"
 
 #include <random>
 
@@ -23,7 +23,7 @@ void expect_masked(const std::string& before, const std::string& value, const st
 
 }  // namespace
 
-TEST_CASE("tokens are known by their issuer's prefix", "[secrets][gate]") {
+TEST_CASE("tokens are known by their issuer's prefix", "[memory][secrets]") {
   expect_masked("deploy with ", "ghp_" + random_characters(36), ".");
   expect_masked("id=", "AKIA" + random_characters(16, "ABCDEFGH234567"), ", region eu");
   expect_masked("用", "sk-" + random_characters(40), "调用");
@@ -31,7 +31,7 @@ TEST_CASE("tokens are known by their issuer's prefix", "[secrets][gate]") {
   expect_masked("`", "eyJ" + random_characters(20) + ".eyJ" + random_characters(30) + "." + random_characters(20), "`");
 }
 
-TEST_CASE("values are known by the name they are given", "[secrets][gate]") {
+TEST_CASE("values are known by the name they are given", "[memory][secrets]") {
   expect_masked("The staging password is ", "hunter2", ".");
   expect_masked("the password for the staging database is `", "Tr0ub4dor&3", "`");
   expect_masked("测试库的密码是", "Abc@12345", "，不要外传");
@@ -46,7 +46,7 @@ TEST_CASE("values are known by the name they are given", "[secrets][gate]") {
   expect_masked("curl -s -u deploy:", "swordfish", " localhost");
 }
 
-TEST_CASE("a private key is masked whole, and lines keep their numbers", "[secrets][gate]") {
+TEST_CASE("a private key is masked whole, and lines keep their numbers", "[memory][secrets]") {
   const std::string body = random_characters(64) + "\n" + random_characters(64) + "\nQQ==";
   const std::string fence = std::string("RSA PRIVATE") + " KEY-----\n";
   const std::string text = "key:\n-----BEGIN " + fence + body + "\n-----END " + fence;
@@ -55,7 +55,7 @@ TEST_CASE("a private key is masked whole, and lines keep their numbers", "[secre
   CHECK(find_secrets(text)[0].line == 3);
 }
 
-TEST_CASE("talk of secrets is not a secret", "[secrets][gate]") {
+TEST_CASE("talk of secrets is not a secret", "[memory][secrets]") {
   for (const char* text : {
            "The password is stored in 1Password, and the token expires after 3600 seconds.",
            "password: $DB_PASSWORD",
@@ -84,7 +84,7 @@ TEST_CASE("talk of secrets is not a secret", "[secrets][gate]") {
   }
 }
 
-TEST_CASE("a secret is found after bytes that are not text", "[secrets][gate]") {
+TEST_CASE("a secret is found after bytes that are not text", "[memory][secrets]") {
   expect_masked(std::string("\xff\xfe\0 password=", 13), "hunter22");
 }
 

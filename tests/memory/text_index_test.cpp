@@ -52,7 +52,7 @@ std::string random_text(std::mt19937& random) {
 
 }  // namespace
 
-TEST_CASE("spellings of one word have one term", "[gate]") {
+TEST_CASE("spellings of one word have one term", "[memory][cold-test]") {
   CHECK(terms("Retrying the colours, normalised; it's kept") == terms("retry color normalize keep"));
   CHECK(terms("don’t, never") == terms("not not"));
   CHECK(terms("HTTPServer") == terms("httpserver http server"));
@@ -65,7 +65,7 @@ TEST_CASE("spellings of one word have one term", "[gate]") {
               "cart\xe4") == terms("cart"));
 }
 
-TEST_CASE("a refreshed text index equals a new one, and reads little", "[gate]") {
+TEST_CASE("a refreshed text index equals a new one, and reads little", "[memory][cold-test]") {
   std::mt19937 random(11);
   Texts texts;
   for (unsigned number = 0; number < 100; ++number) texts.files[number] = random_text(random);

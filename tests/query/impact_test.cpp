@@ -279,4 +279,39 @@ TEST_CASE("Each ecosystem gets its own test command", "[query]") {
   CHECK(Repo(files).pmm({"impact", "target", "--commands"}).out == command + "\n");
 }
 
+TEST_CASE("A package's test runner is the one that it runs, not one that it only mentions", "[query]") {
+  const auto [package, command] = GENERATE(table<std::string, std::string>({
+      {R"({"devDependencies":{"jest-leak-detector":"1","eslint-plugin-vitest":"1","ava":"1"}})", "npx ava"},
+      {R"({"scripts":{"test":"xo&&mocha"},"devDependencies":{"vitest":"1","mocha":"1"}})", "npx mocha"},
+      {R"({"scripts":{"test":"npm run test:unit","test:unit":"c8 node --test"},"dependencies":{"jest":"1"}})",
+       "node --test"},
+      {R"({"scripts":{"test:e2e":"mocha","test":"node node_modules/jest/bin/jest.js"}})", "npx jest --runTestsByPath"},
+      {"\xEF\xBB\xBF{\"scripts\":[1],\r\n\"jest\":{}}", "npx jest --runTestsByPath"},
+  }));
+  const Repo repo(R"(
+--- a.js
+export function target() {}
+--- a.test.js
+import { target } from './a.js';
+test('a', () => { target(); });
+)");
+  repo.write("package.json", package);
+  CHECK(repo.pmm({"impact", "target", "--commands"}).out == command + " a.test.js\n");
+}
+
+TEST_CASE("A diff in a partial clone reaches no remote, and says how to get what it lacks", "[query]") {
+  const Repo repo("--- a.py\ndef old(): pass\n");
+  const std::string first = repo.commit();
+  repo.write("a.py", "def new(): pass\n");
+  repo.commit();
+  repo.git({"config", "uploadpack.allowFilter", "true"});
+  const std::string clone = repo.scratch() / "clone";
+  repo.git({"clone", "-q", "--filter=blob:none", "file://" + repo.root().string(), clone});
+
+  const Words question{"--root", clone, "impact", "--diff", first};
+  CHECK(contains(repo.pmm(question).err, fmt::format("`git diff --stat {:.12}` fetches them", first)));
+  repo.git({"-C", clone, "diff", "--stat", first});
+  CHECK(contains(repo.pmm(question).out, "old (deleted)"));
+}
+
 }  // namespace pmm::test

@@ -82,11 +82,17 @@ TEST_CASE("Diagrams keep names as text", "[query]") {
   CHECK(repo.pmm({"deps", "lib.py", "--format", "mermaid"}).out == R"(flowchart LR
   n0["lib.py"]
   style n0 stroke-width:3px
-  n1["a#34;]#60;b#62;.py"]
+  n1["a#34;#93;#60;b#62;.py"]
   n1 -->|"1"| n0
 )");
   CHECK(contains(repo.pmm({"impact", "lib.py", "--format", "dot"}).out, "n1 [label=\"a\\\"]<b>.py\"];\n  n1 -> n0"));
   CHECK(contains(repo.pmm({"map", "--format", "dot", "--limit", "1"}).out, "1 more"));
+
+  // Marks that mean something only inside a label: an entity, Markdown and an icon.
+  repo.write("__a_b__&lt;fa:fa-x.py", "from lib import f\n");
+  CHECK(
+      contains(repo.pmm({"deps", "lib.py", "--format", "mermaid"}).out, "#95;#95;a_b#95;#95;#38;lt#59;fa#58;fa-x.py"));
+  CHECK(contains(repo.pmm({"deps", "lib.py", "--format", "dot"}).out, "__a_b__&amp;lt;fa:fa-x.py"));
 }
 
 }  // namespace pmm::test

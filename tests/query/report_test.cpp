@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "query/rows.hpp"
 
 namespace pmm::test {
@@ -70,10 +72,16 @@ TEST_CASE("The report works in a browser, by keyboard", "[query][slow]") {
   const Repo repo(kProject);
   repo.pmm({"task", "add", "Round <i>totals</i>"});
   repo.write("../visit.html", repo.pmm({"report", "-o", "-"}).out + std::string(kVisit));
-  const Finished browser =
-      run(repo.launch({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                       "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr", "--dump-dom",
-                       "file://" + (repo.scratch() / "visit.html").string()}));
+  Words chromium{"chromium",
+                 "--headless",
+                 "--disable-gpu",
+                 "--disable-background-networking",
+                 "--host-resolver-rules=MAP * ~NOTFOUND",
+                 "--enable-logging=stderr",
+                 "--dump-dom"};
+  if (::geteuid() == 0) chromium.emplace_back("--no-sandbox");  // It does not start as root otherwise.
+  chromium.push_back("file://" + (repo.scratch() / "visit.html").string());
+  const Finished browser = run(repo.launch(chromium));
   INFO(browser.err);
   constexpr std::string_view kMark = "<pre id=\"seen\">";
   const std::size_t mark = browser.out.rfind(std::string(kMark) + "{");

@@ -222,4 +222,15 @@ TEST_CASE("Answers bring the notes on what was asked about", "[query]") {
   CHECK(repo.json({"where", "guess"})["notes"].empty());
 }
 
+TEST_CASE("Answers quote no secret from the source", "[query]") {
+  const std::string token = "ghp_" + std::string("Zk3vQ9xT7mLp2RbW8nYc4HdJ6sFg1AeU5oIq");
+  const Repo repo(fmt::format("--- a.py\nTOKEN = \"{0}\"\ndef log_in(key): pass\nlog_in(\"{0}\")\n", token));
+  for (const Words& question :
+       std::vector<Words>{{"map", "a.py"}, {"callers", "log_in"}, {"where", "TOKEN", "--json"}}) {
+    const std::string answer = repo.pmm(question).out;
+    CHECK(contains(answer, "[secret]"));
+    CHECK(!contains(answer, token.substr(0, 12)));
+  }
+}
+
 }  // namespace pmm::test

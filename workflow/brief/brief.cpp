@@ -1,12 +1,19 @@
 #include "workflow/brief/brief.hpp"
 
 #include <fmt/ranges.h>
-#include <re2/re2.h>
 
 #include <set>
 
-#include "engine/spelling.hpp"
+#include "engine/prose/spelling.hpp"
+#include "query/definitions.hpp"
+#include "query/lookup.hpp"
+#include "query/targets.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
+#include "workflow/task/command_line.hpp"
+#include "workflow/task/runner.hpp"
 #include "workflow/task/worktree.hpp"
 
 namespace pmm {
@@ -17,8 +24,11 @@ constexpr std::size_t kMaxPromptTargets = 20;
 constexpr std::size_t kMaxPromptWords = 200;
 constexpr std::size_t kMaxMeanings = 3;
 constexpr std::size_t kMaxPromptBytes = 64 << 10;
-/// A configured command is given only the nearest test files; the gate runs the rest.
-constexpr std::size_t kMaxNamedTests = 6;
+constexpr std::size_t kNamedDepth = 3;
+constexpr std::size_t kNamedFiles = 12;
+/// A test command that would be longer names only the nearest test files.
+constexpr std::size_t kMaxCommandBytes = 400;
+constexpr std::size_t kNearestTests = 6;
 
 std::vector<SymbolId> definitions_of(const Graph& graph, const Targets& targets) {
   std::vector<SymbolId> definitions;
@@ -36,29 +46,54 @@ std::vector<SymbolId> definitions_of(const Graph& graph, const Targets& targets)
   for (const std::string& path : targets.paths)
     if (const std::optional<FileId> file = graph.find_file(path))
       add_inside(*file, graph.outline(*file).symbols.front());
-  definitions.insert(definitions.end(), members.begin(), members.end());
+  extend(definitions, members);
   // Two targets can name one symbol, or one can hold the other.
   std::set<SymbolId> seen;
   std::erase_if(definitions, [&](SymbolId id) { return !seen.insert(id).second; });
   return definitions;
 }
 
+Neighbours neighbours_in(const Impact& impact) {
+  Neighbours near;
+  std::set<FileId> told;
+  for (const AffectedTests& tests : impact.tests) told.insert(tests.file);
+  for (const Reached& reached : impact.radius)
+    if (reached.depth == 1 && !is_file(reached.id) && !told.contains(reached.id.file)) near.users.push_back(reached);
+  for (const Reached& user : near.users) told.insert(user.id.file);
+  for (const std::vector<Dependant>* dependants : {&impact.direct, &impact.transitive})
+    for (const Dependant& dependant : *dependants) {
+      if (told.contains(dependant.file)) continue;
+      if (dependant.depth == 1 || (dependant.depth <= kNamedDepth && near.files.size() < kNamedFiles)) {
+        near.files.push_back(dependant);
+      } else {
+        near.further.push_back(dependant.file);
+      }
+    }
+  return near;
+}
+
 std::vector<std::string> test_commands(Project& project, const Impact& impact) {
-  std::vector<std::string> lines = project.settings().list("task.test");
+  std::vector<std::string> lines = command_lines(project.settings(), "test");
   if (lines.empty()) {
     for (const TestCommand& command : plan_tests(project, impact).commands) lines.push_back(command.line());
     return lines;
   }
-
   std::vector<std::string> files;
-  for (const AffectedTests& tests : impact.tests)
-    if (files.size() < kMaxNamedTests) files.push_back(shell_quote(project.graph().path(tests.file)));
+  for (const AffectedTests& tests : impact.tests) files.push_back(shell_quote(project.graph().path(tests.file)));
   if (files.empty()) files.emplace_back("YOUR_TEST_FILES");
-  constexpr std::string_view kPlaceholder = "{tests}";
-  for (std::string& line : lines)
-    if (const std::size_t at = line.find(kPlaceholder); at != std::string::npos)
-      line.replace(at, kPlaceholder.size(), fmt::format("{}", fmt::join(files, " ")));
+  for (std::string& line : lines) line = with_tests(std::move(line), fmt::format("{}", fmt::join(files, " ")));
   return lines;
+}
+
+void add_test_commands(Project& project, Brief& brief) {
+  brief.test_commands = test_commands(project, brief.impact);
+  if (std::ranges::all_of(brief.test_commands, [](const std::string& line) { return line.size() <= kMaxCommandBytes; }))
+    return;
+  Impact nearest;
+  for (const AffectedTests& tests : brief.impact.tests)
+    if (nearest.tests.size() < kNearestTests) nearest.tests.push_back({.file = tests.file});
+  brief.runs_all_tests = brief.impact.bounded() && nearest.tests.size() == brief.impact.tests.size();
+  brief.test_commands = test_commands(project, nearest);
 }
 
 /// A retry also looks for mistakes that are worded like its failure.
@@ -70,7 +105,7 @@ std::vector<std::string> subjects_of_mistakes(const Brief& brief, std::vector<st
   subjects.push_back(one_line(task.root_cause, 400));
   if (task.report)
     for (const GateCheck& check : task.report->checks)
-      if (check.outcome == GateCheck::Outcome::failed) {
+      if (check.failed()) {
         const std::span<const std::string> details(check.details);
         for (const std::string& line : details.last(std::min<std::size_t>(details.size(), 8))) subjects.push_back(line);
       }
@@ -84,7 +119,7 @@ void add_notes(Project& project, Brief& brief, const std::vector<std::string>& w
     brief.mistakes = recall(project, {.subjects = subjects, .kinds = {"mistake"}});
   for (std::vector<RecalledNote>* notes : {&brief.rules, &brief.mistakes})
     std::erase_if(*notes, [](const RecalledNote& note) { return note.status == "superseded"; });
-  if (brief.mistakes.size() > kMaxMistakes) brief.mistakes.resize(kMaxMistakes);
+  keep_first(brief.mistakes, kMaxMistakes);
 
   brief.notes = notes_on(project, {brief.targets.paths, brief.targets.symbols});
   const auto holds = [](const RecalledNote& whole, const AnchoredNote& note) {
@@ -99,16 +134,16 @@ void add_notes(Project& project, Brief& brief, const std::vector<std::string>& w
 }
 
 std::optional<Task> task_named_in(const Workspace& workspace, std::string_view prompt) {
-  static const RE2 mention(R"((?i:task)\W{1,3}(T\d+)\b)", RE2::Latin1);
-  std::string id;
-  if (!RE2::PartialMatch(prompt, mention, &id)) return std::nullopt;
-  std::optional<Task> task = TaskBook(workspace).find(id);
+  static const Pattern mention(R"((?i:task)\W{1,3}(T\d+)\b)", Pattern::bytes);
+  const auto match = mention.find(prompt);
+  if (!match) return std::nullopt;
+  std::optional<Task> task = TaskBook(workspace).find(match->at(1));
   return task && task->is_open() ? task : std::nullopt;
 }
 
 /// The words that are spelled like code, or that the word beside them calls code: "the slugify function".
 std::vector<std::string> code_words_in(std::string_view prompt) {
-  static const RE2 token(R"((`?)([\w./@$-]+(?:(?:#|::)[\w.$]+)*)(\(?))", RE2::Latin1);
+  static const Pattern token(R"((`?)([\w./@$-]+(?:(?:#|::)[\w.$]+)*)(\(?))", Pattern::bytes);
   const auto is_label = [](const std::string& word) {
     return is_one_of(lower(word), {"function", "method", "class", "struct", "interface", "enum", "macro"});
   };
@@ -117,13 +152,14 @@ std::vector<std::string> code_words_in(std::string_view prompt) {
   const auto keep = [&](const std::string& word) {
     if (!word.empty() && words.size() < kMaxPromptWords && seen.insert(word).second) words.push_back(word);
   };
-  re2::StringPiece rest(prompt.data(), prompt.size());
-  for (std::string quoted, word, called, previous; RE2::FindAndConsume(&rest, token, &quoted, &word, &called);
-       previous = word) {
+  std::string word;
+  for (const Pattern::Match& match : token.find_all(prompt)) {
+    const bool is_quoted_or_called = !match[1].empty() || !match[3].empty();
+    const std::string previous = std::exchange(word, match[2]);
     word.erase(word.find_last_not_of(".-") + 1);
     if (word.starts_with('@')) word.erase(0, 1);
     if (is_label(word)) keep(previous);
-    if (!quoted.empty() || !called.empty() || is_label(previous) || is_compound(word) ||
+    if (is_quoted_or_called || is_label(previous) || is_compound(word) ||
         word.find_first_of("./#:") != std::string::npos)
       keep(word);
   }
@@ -132,8 +168,8 @@ std::vector<std::string> code_words_in(std::string_view prompt) {
 
 std::vector<std::string> targets_named_in(Project& project, std::string_view prompt) {
   // The root goes first, since it may hold spaces.
-  std::string text(prompt);
-  RE2::GlobalReplace(&text, RE2(RE2::QuoteMeta(project.root().native() + "/"), RE2::Latin1), "./");
+  const Pattern root(Pattern::quote(project.root().native() + "/"), Pattern::bytes);
+  const std::string text = root.replace_all(std::string(prompt), "./");
   std::vector<std::string> targets;
   for (const std::string& word : code_words_in(text)) {
     if (targets.size() >= kMaxPromptTargets) break;
@@ -167,13 +203,16 @@ Brief make_brief(Project& asked, std::vector<std::string> words, std::optional<T
   brief.targets = find_targets(project, words);
   brief.definitions = definitions_of(project.graph(), brief.targets);
   brief.impact = impact_of(project, brief.targets);
-  brief.test_commands = test_commands(project, brief.impact);
+  brief.neighbours = neighbours_in(brief.impact);
+  add_test_commands(project, brief);
+  if (brief.task && brief.task->place && brief.task->place->worktree == project.root() && brief.task->worker.empty())
+    brief.python_path = python_path(*brief.task, project.root());
   add_notes(project, brief, words);
   return brief;
 }
 
-std::optional<Brief> brief_for_delegate(Project& project, std::string_view prompt, std::string_view agent) {
-  if (agent == "pmm:memory-gatekeeper" || contains(prompt, kBriefHeading)) return std::nullopt;
+std::optional<Brief> brief_for_prompt(Project& project, std::string_view prompt) {
+  if (contains(prompt, kBriefHeading)) return std::nullopt;
   prompt = prompt.substr(0, kMaxPromptBytes);
   if (std::optional<Task> task = task_named_in(project.workspace(), prompt))
     return make_brief(project, {}, std::move(task));

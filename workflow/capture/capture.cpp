@@ -1,12 +1,13 @@
 #include "workflow/capture/capture.hpp"
 
 #include <fmt/ranges.h>
-#include <re2/re2.h>
 
 #include <set>
 
+#include "engine/prose/secrets.hpp"
 #include "grammars/shell.hpp"
-#include "memory/secrets.hpp"
+#include "support/paths.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -20,9 +21,8 @@ fs::path off_switch(const Workspace& workspace) { return workspace.state_folder 
 
 /// So that no text can pass itself off as the user's.
 std::string without_tags(std::string text) {
-  static const RE2 tag("(?i)<(\\s*/?\\s*users-own-words)");
-  RE2::GlobalReplace(&text, tag, "&lt;\\1");
-  return text;
+  static const Pattern tag("(?i)<(\\s*/?\\s*users-own-words)");
+  return tag.replace_all(std::move(text), "&lt;\\1");
 }
 
 /// The words of what a line does, less the commands that only look around or trim output.
@@ -74,11 +74,11 @@ std::string gatekeeper_prompt(const SessionLog& log, std::string_view prompt) {
 }
 
 void record_verdicts(const SessionLog& log, std::string_view message) {
-  static const RE2 rejection(R"((?i)^[\s*`\d.-]*rejected[*`]*\s*(?::|：)[*\s]*(.+))");
+  static const Pattern rejection(R"((?i)^[\s*`\d.-]*rejected[*`]*\s*(?::|：)[*\s]*(.+))");
   const std::string masked = mask_secrets(message.substr(0, 64 << 10));
   for (const std::string_view line : lines_of(masked))
-    if (std::string text; RE2::PartialMatch(std::string(line), rejection, &text))
-      log.record(event::rejected, {{"text", one_line(text, 1000)}, {"by", "gatekeeper"}});
+    if (const auto match = rejection.find(line))
+      log.record(event::rejected, {{"text", one_line(match->at(1), 1000)}, {"by", "gatekeeper"}});
 }
 
 std::vector<Rejection> rejections(const Workspace& workspace) {

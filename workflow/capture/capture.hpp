@@ -10,8 +10,6 @@
 
 namespace pmm {
 
-constexpr std::string_view kGatekeeper = "pmm:memory-gatekeeper";
-
 /// False if `pmm capture off` was run in this clone, or the team's `capture.enabled` is false.
 bool capture_is_on(Project& project);
 void switch_capture(const Workspace& workspace, bool on);

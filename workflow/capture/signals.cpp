@@ -1,12 +1,13 @@
 #include "workflow/capture/signals.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <array>
-#include <deque>
 #include <span>
+#include <vector>
 
+#include "support/ascii.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -96,17 +97,17 @@ constexpr std::array kChinese{
 };
 
 /// A language's phrasings, compiled.
-class Grammar {
+class Phrasebook {
  public:
-  explicit Grammar(std::span<const Phrasing> phrasings) : phrasings_(phrasings) {
+  explicit Phrasebook(std::span<const Phrasing> phrasings) : phrasings_(phrasings) {
     for (const Phrasing& phrasing : phrasings) patterns_.emplace_back(phrasing.pattern);
   }
 
   Signal signal_of(const std::string& clause) const {
     for (std::size_t index = 0; index < phrasings_.size(); ++index) {
       const Phrasing& phrasing = phrasings_[index];
-      if (RE2::PartialMatch(clause, patterns_[index]) &&
-          (phrasing.unless == nullptr || !RE2::PartialMatch(clause, RE2(phrasing.unless))))
+      if (patterns_[index].occurs_in(clause) &&
+          (phrasing.unless == nullptr || !Pattern(phrasing.unless).occurs_in(clause)))
         return phrasing.signal;
     }
     return Signal::none;
@@ -114,7 +115,7 @@ class Grammar {
 
  private:
   std::span<const Phrasing> phrasings_;
-  std::deque<RE2> patterns_;
+  std::vector<Pattern> patterns_;
 };
 
 /// The user's own prose: no fenced, indented or quoted lines.
@@ -158,7 +159,7 @@ std::vector<std::string> clauses_of(std::string_view text) {
   std::vector<std::string> clauses;
   for (std::size_t start = 0, at = 0; at < text.size(); ++at) {
     const bool stops =
-        contains(".!?;", text.substr(at, 1)) && (at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '\n');
+        is_any_of(text[at], ".!?;") && (at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '\n');
     if (!stops && text[at] != '\n') continue;
     const std::string_view clause = without_lead_in(trim(text.substr(start, at - start + (text[at] == '?' ? 1 : 0))));
     if (!clause.empty()) clauses.emplace_back(clause);
@@ -168,18 +169,21 @@ std::vector<std::string> clauses_of(std::string_view text) {
 }
 
 bool is_question(std::string_view clause) {
-  for (const std::string_view start :
-       {"why ", "what ", "how do", "how can", "how does", "should ", "is ", "does ", "do you "})
-    if (clause.starts_with(start)) return true;
-  return clause.ends_with('?') || clause.ends_with("吗") || contains(clause, "为什么") || contains(clause, "是不是") ||
-         contains(clause, "对不对");
+  return starts_with_any(clause,
+                         {"why ", "what ", "how do", "how can", "how does", "should ", "is ", "does ", "do you "}) ||
+         ends_with_any(clause, {"?", "吗"}) || contains_any(clause, {"为什么", "是不是", "对不对"});
+}
+
+/// In UTF-8, the common Chinese characters start with these bytes.
+bool has_chinese(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0xE4 && byte <= 0xE9; });
 }
 
 Signal signal_of(const std::string& clause) {
-  static const Grammar english(kEnglish);
+  static const Phrasebook english(kEnglish);
   Signal signal = english.signal_of(clause);
-  if (std::any_of(clause.begin(), clause.end(), [](unsigned char byte) { return byte >= 0xE4 && byte <= 0xE9; })) {
-    static const Grammar chinese(kChinese);
+  if (has_chinese(clause)) {
+    static const Phrasebook chinese(kChinese);
     signal = std::max(signal, chinese.signal_of(clause));
   }
   // "Can you remember that…?" asks for something, unlike "Should we never retry?".

@@ -1,30 +1,30 @@
 #include "workflow/capture/writes.hpp"
 
 #include <fmt/ranges.h>
-#include <re2/re2.h>
 
 #include <set>
 
-#include "engine/mentions.hpp"
-#include "engine/words.hpp"
-#include "memory/anchored.hpp"
-#include "memory/check.hpp"
-#include "memory/gate/cold_test.hpp"
-#include "memory/places.hpp"
-#include "memory/secrets.hpp"
+#include "engine/prose/mentions.hpp"
+#include "engine/prose/secrets.hpp"
+#include "engine/prose/words.hpp"
+#include "memory/anchors/anchored.hpp"
+#include "memory/check/check.hpp"
+#include "memory/cold_test/cold_test.hpp"
+#include "memory/notes/memory_index.hpp"
+#include "memory/notes/places.hpp"
+#include "support/paths.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "workflow/capture/capture.hpp"
 #include "workflow/capture/signals.hpp"
-#include "workflow/guard/effects.hpp"
+#include "workflow/shell/effects.hpp"
 
 namespace pmm {
 namespace {
 
 using Answer = std::optional<Objection>;
 
-Objection needs_person(std::string_view action) {
-  return {Objection::Decision::ask, "person", fmt::format("pmm: {} is for a person to decide.", action)};
-}
+Objection needs_person(std::string_view action) { return ask_person("pmm: {} is for a person to decide.", action); }
 
 /// Real paths.
 std::vector<fs::path> memory_folders(const Project& project) {
@@ -37,6 +37,10 @@ bool is_below_any(const fs::path& path, const std::vector<fs::path>& folders) {
   return std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) {
     return !folder.empty() && is_within(path.native(), folder.native());
   });
+}
+
+bool is_memory_file(const Project& project, const fs::path& real_path) {
+  return is_below_any(real_path, memory_folders(project));
 }
 
 std::set<Term> terms_of(Stemmer& stemmer, std::string_view text) {
@@ -68,17 +72,13 @@ std::vector<std::string_view> added_lines(std::string_view before, std::string_v
 
 /// A heading, or a line of `MEMORY.md` that points to a note which has got past the gate already.
 bool only_indexes(std::string_view line, const fs::path& folder) {
-  static const RE2 link(R"(\]\(<?([^)>#]+))");
-  std::string target;
-  return line.starts_with('#') ||
-         (RE2::PartialMatch(std::string(line), link, &target) && fs::is_regular_file(folder / target));
+  const std::string_view target = link_target(line);
+  return line.starts_with('#') || (!target.empty() && fs::is_regular_file(folder / target));
 }
 
 /// An inline script hides its effects, so its text has to tell.
 bool scripts_a_write(const CommandEffects& effects, const std::vector<fs::path>& folders, const fs::path& root) {
-  static constexpr std::string_view kInterpreters[] = {"python", "node", "ruby", "perl", "php", "deno", "bun", "awk"};
-  if (std::none_of(std::begin(kInterpreters), std::end(kInterpreters),
-                   [&](std::string_view name) { return effects.command->program().starts_with(name); }))
+  if (!starts_with_any(effects.program(), {"python", "node", "ruby", "perl", "php", "deno", "bun", "awk"}))
     return false;
   const std::string script = fmt::format("{} {}", fmt::join(effects.words, " "), effects.command->input);
   // The last two parts of a folder occur however its start is written.
@@ -86,13 +86,13 @@ bool scripts_a_write(const CommandEffects& effects, const std::vector<fs::path>&
     return contains(script, (folder.parent_path().filename() / folder.filename()).native());
   });
   if (!names_folder && !is_below_any(effects.folder.value_or(root), folders)) return false;
-  static const RE2 writes(R"((?i)write|append|put_contents|['"][wax]b?\+?['"]|>|copy|rename)", RE2::Latin1);
-  return RE2::PartialMatch(script, writes);
+  static const Pattern writes(R"((?i)write|append|put_contents|['"][wax]b?\+?['"]|>|copy|rename)", Pattern::bytes);
+  return writes.occurs_in(script);
 }
 
-class Gate {
+class WriteJudge {
  public:
-  Gate(TimelyIndex& index, const SessionLog& log, const ToolCall& call)
+  WriteJudge(TimelyIndex& index, const SessionLog& log, const ToolCall& call)
       : index_(index), project_(index.project()), log_(log), call_(call) {}
 
   Ruling remember_tool() {
@@ -104,11 +104,11 @@ class Gate {
     if (is_exempt() || (!claims_wish && !text_at(call_.input, "state").empty())) return {};
     const bool personal = text_at(call_.input, "kind") == "preference" && !flag_at(call_.input, "shared") &&
                           text_at(call_.input, "update").empty() && text_at(call_.input, "state").empty();
-    return {.objection = personal && !names_code(text) ? Answer() : refuse(text)};
+    return {.objection = personal && !names_code(text) ? Answer() : send_to_gatekeeper(text)};
   }
 
   Answer file_tool() {
-    const std::string& written = text_at(call_.input, "file_path");
+    const std::string& written = call_.file();
     const std::optional<fs::path> path = effect_on(FileEffect::Action::write, written, call_.folder).path;
     if (written.empty() || !path || !is_memory_file(project_, *path)) return std::nullopt;
     const std::optional<std::string> before = read_file(*path);
@@ -127,16 +127,16 @@ class Gate {
     const bool personal = front.text("type") == "user" && !is_shared(*path) && !names_code(fact);
     if (personal || was_asked_for(fact)) return before ? std::nullopt : duplicate_of(fact);
     if (before && has_finding(*path)) return std::nullopt;
-    return before && added.empty() ? removal() : refuse(fact);
+    return before && added.empty() ? removal() : send_to_gatekeeper(fact);
   }
 
   Answer shell() {
-    const std::string& command = text_at(call_.input, "command");
+    const std::string& command = call_.command();
     const ShellLine line = parse_shell(command);
     const std::vector<fs::path> folders = memory_folders(project_);
     Answer answer;
     for (const CommandEffects& effects : effects_of(line, call_.folder)) {
-      Answer own = pmm_command(*effects.command, command);
+      Answer own = pmm_command(effects, command);
       if (!own && scripts_a_write(effects, folders, project_.root())) own = shell_write({}, command);
       for (const FileEffect& file : effects.files) {
         if (own || file.action == FileEffect::Action::read || !file.path || !is_below_any(*file.path, folders))
@@ -192,27 +192,29 @@ class Gate {
     return found;
   }
 
-  Objection deny(std::string rule, std::string_view what, std::string reason) const {
+  /// Logs the note among the rejections.
+  Objection reject(std::string_view rule, std::string_view what, std::string_view reason) const {
     log_.record(
         event::rejected,
-        {{"text", fmt::format("{} — {}", one_line(mask_secrets(what.substr(0, kMaxCandidateBytes)), 300), rule)},
-         {"by", "hook"}});
-    return {.rule = std::move(rule), .reason = "pmm: " + std::move(reason)};
+        {{"text", fmt::format("{} — {}", masked_line(what.substr(0, kMaxCandidateBytes), 300), rule)}, {"by", "hook"}});
+    return deny(rule, "pmm: {}", reason);
   }
 
-  Objection refuse(std::string_view note) const {
-    return deny("not written by the gatekeeper", note,
-                fmt::format("only the gatekeeper writes this project's memory. Call the Agent tool with subagent_type "
-                            "`{}`, and give it the fact, its reason and the code it concerns; say so if the user asked "
-                            "for it. If you cannot start agents, put the fact in your report.",
-                            kGatekeeper));
+  Objection send_to_gatekeeper(std::string_view note) const {
+    return reject(
+        "not written by the gatekeeper", note,
+        fmt::format("only the gatekeeper writes this project's memory. Call the Agent tool with subagent_type "
+                    "`{}`, and give it the fact, its reason and the code it concerns; say so if the user asked "
+                    "for it. If you cannot start agents, put the fact in your report.",
+                    kGatekeeper));
   }
 
   Answer secret_in(std::string_view text) const {
     const std::vector<Secret> secrets = find_secrets(text);
     if (secrets.empty()) return std::nullopt;
-    return deny("secret", text,
-                fmt::format("this note holds a secret ({}). Note where it is kept, never its value.", secrets[0].kind));
+    return reject(
+        "secret", text,
+        fmt::format("this note holds a secret ({}). Note where it is kept, never its value.", secrets[0].kind));
   }
 
   Answer duplicate_of(std::string_view fact) {
@@ -220,29 +222,29 @@ class Gate {
     std::optional<ExistingNote> existing;
     index_.attempt([&] { existing = cold_test(project_, fact, Scrutiny::requested).existing; });
     if (!existing) return std::nullopt;
-    return deny("duplicate", fact,
-                fmt::format("{}:{} covers this already. Edit that note instead.", existing->doc, existing->line));
+    return reject("duplicate", fact,
+                  fmt::format("{}:{} covers this already. Edit that note instead.", existing->doc, existing->line));
   }
 
   Answer shell_write(const fs::path& path, std::string_view command) {
     if (Answer secret = secret_in(command)) return secret;
     const bool allowed = is_exempt() || was_asked_for(command) || (fs::is_regular_file(path) && has_finding(path));
-    return allowed ? Answer() : refuse(command);
+    return allowed ? Answer() : send_to_gatekeeper(command);
   }
 
   Answer removal() const {
     return is_exempt() ? Answer() : needs_person("deleting a note (`pmm forget` keeps a copy)");
   }
 
-  Answer pmm_command(const ShellCommand& command, std::string_view line) const {
-    const std::optional<Options> pmm = pmm_options(command);
+  Answer pmm_command(const CommandEffects& effects, std::string_view line) const {
+    const std::optional<Options> pmm = pmm_options(effects);
     if (!pmm || pmm->operands.empty() || pmm->has({"-h", "--help"})) return std::nullopt;
     const std::vector<std::string>& words = pmm->operands;
     if (words[0] == "forget") return needs_person("forgetting a note");
     if (words[0] == "capture" && words.back() == "off") return needs_person("switching capture off");
     if (pmm->has({"--force"})) return needs_person("overriding a check with --force");
     if (words[0] != "remember" || is_exempt() || was_asked_for(line)) return std::nullopt;
-    return pmm->has({"--state"}) && !pmm->has({"--requested", "--kind"}) ? Answer() : refuse(line);
+    return pmm->has({"--state"}) && !pmm->has({"--requested", "--kind"}) ? Answer() : send_to_gatekeeper(line);
   }
 
   TimelyIndex& index_;
@@ -253,17 +255,25 @@ class Gate {
 
 }  // namespace
 
-bool is_remember_tool(std::string_view tool) { return tool.starts_with("mcp__") && tool.ends_with("_pmm__remember"); }
-
-bool is_memory_file(const Project& project, const fs::path& real_path) {
-  return is_below_any(real_path, memory_folders(project));
+Ruling vet_memory_write(TimelyIndex& index, const SessionLog& log, const ToolCall& call) {
+  WriteJudge judge(index, log, call);
+  if (call.remembers()) return judge.remember_tool();
+  if (call.runs_shell()) return {.objection = judge.shell()};
+  return {.objection = call.edits_file() ? judge.file_tool() : std::nullopt};
 }
 
-Ruling vet_memory_write(TimelyIndex& index, const SessionLog& log, const ToolCall& call) {
-  Gate gate(index, log, call);
-  if (is_remember_tool(call.tool)) return gate.remember_tool();
-  if (call.tool == "Bash") return {.objection = gate.shell()};
-  return {.objection = is_one_of(call.tool, {"Write", "Edit", "MultiEdit"}) ? gate.file_tool() : std::nullopt};
+std::optional<std::string> note_written(const Project& project, const ToolCall& call, const Json& response) {
+  if (call.remembers()) {
+    const std::string_view answer =
+        response.is_array() && !response.empty() ? text_at(response[0], "text") : text_at(response, "");
+    const std::string_view outcome = answer.substr(0, answer.find('\n'));
+    if (!outcome.starts_with("Wrote ") && !outcome.starts_with("Replaced ")) return std::nullopt;
+    return fmt::format("remembered \"{}\" ({})", one_line(text_at(call.input, "text"), 120), name_of(outcome));
+  }
+  if (!call.edits_file()) return std::nullopt;
+  const fs::path path = fs::weakly_canonical(call.folder / call.file());
+  if (path.filename() == kMemoryIndex || !is_memory_file(project, path)) return std::nullopt;
+  return "wrote the note " + path.filename().native();
 }
 
 }  // namespace pmm

@@ -3,18 +3,12 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
-#include "workflow/guard/guard.hpp"
 #include "workflow/session/log.hpp"
 #include "workflow/session/timely.hpp"
+#include "workflow/tool_call.hpp"
 
 namespace pmm {
-
-/// Whether it is pmm's MCP tool `remember`, through the plugin or a server set up by hand.
-bool is_remember_tool(std::string_view tool);
-/// Whether the file is in auto-memory or in the team's memory folder.
-bool is_memory_file(const Project& project, const fs::path& real_path);
 
 struct Ruling {
   std::optional<Objection> objection;
@@ -26,5 +20,8 @@ struct Ruling {
 /// personal preference, or the repair of a `check` finding. No one may write a secret, and overriding the gate,
 /// forgetting a note or switching capture off needs a person. A refused note is logged.
 Ruling vet_memory_write(TimelyIndex& index, const SessionLog& log, const ToolCall& call);
+
+/// After a call, with the tool's `response`: a line on the note that it wrote, if it wrote one.
+std::optional<std::string> note_written(const Project& project, const ToolCall& call, const Json& response);
 
 }  // namespace pmm

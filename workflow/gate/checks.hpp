@@ -5,22 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/check.hpp"
-#include "query/impact.hpp"
+#include "memory/check/check.hpp"
+#include "query/impact/impact.hpp"
+#include "workflow/gate/versions.hpp"
 #include "workflow/task/runner.hpp"
 
 namespace pmm {
-
-struct FileVersions {
-  std::string path;
-  std::string old_path;  ///< Empty if it was added.
-  std::string before;
-  std::string after;
-  bool deleted = false;
-};
-
-/// What differs between two commits. A file that was moved is one entry.
-std::vector<FileVersions> versions_between(const fs::path& folder, const std::string& base, const std::string& commit);
 
 struct Submission {
   Project& project;  ///< The task's worktree, which holds exactly `commit`.
@@ -46,7 +36,5 @@ GateCheck check_of(std::string name, std::vector<std::string> faults, std::strin
                    std::string_view complaint);
 /// `path:line: from still uses path#Symbol`
 std::string describe(const Graph& graph, const Leftover& leftover);
-/// Whether a test runner's output says that it ran no test.
-bool says_none_ran(std::string_view output);
 
 }  // namespace pmm

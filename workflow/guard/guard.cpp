@@ -1,8 +1,10 @@
 #include "workflow/guard/guard.hpp"
 
 #include "support/json_input.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 #include "workflow/guard/dangers.hpp"
+#include "workflow/shell/here_documents.hpp"
 #include "workflow/task/book.hpp"
 
 namespace pmm {
@@ -10,9 +12,6 @@ namespace {
 
 using Action = FileEffect::Action;
 using Verdict = std::optional<Objection>;
-
-constexpr std::string_view kManager = "pmm:manager";
-constexpr std::string_view kWorker = "pmm:worker";
 
 bool is_read_only(std::string_view agent) {
   return is_one_of(agent, {"pmm:researcher", "pmm:reviewer", "pmm:validator"});
@@ -22,7 +21,7 @@ bool edits_for_a_task(std::string_view agent) { return is_one_of(agent, {kWorker
 std::vector<FileEffect> effects_of_file_tool(const ToolCall& call) {
   const bool reads = call.tool == "Read" || call.tool == "Grep";
   std::vector<FileEffect> effects;
-  if (!reads && !is_one_of(call.tool, {"Edit", "MultiEdit", "Write", "NotebookEdit"})) return effects;
+  if (!reads && !call.edits_file()) return effects;
   for (const std::string_view key : {"file_path", "notebook_path", "path", "glob"})
     if (const std::string& path = text_at(call.input, key); !path.empty())
       effects.push_back(effect_on(reads ? Action::read : Action::write, path, call.folder));
@@ -43,11 +42,12 @@ bool awaits_subagent(const TaskBook& book, const fs::path& worktrees) {
 class Caller {
  public:
   Caller(Project& project, const ToolCall& call)
-      : project_(project),
-        book_(project.workspace()),
-        agent_(call.agent),
-        launched_for_(own_task()),
-        task_(launched_for_ ? book_.find(*launched_for_) : book_.at_worktree(project.root())) {}
+      : project_(project), book_(project.workspace()), agent_(call.agent), launched_for_(own_task()) {
+    try {
+      task_ = book_.current(project.root());
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged log must not switch the guard off.
+    }
+  }
 
   bool is_delegate() const { return launched_for_ || edits_for_a_task(agent_) || is_read_only(agent_); }
 
@@ -72,21 +72,16 @@ class Caller {
     const std::string& path = effect.path->native();
     if (!is_within(path, main.native()) && !is_within(path, project_.root().native())) return std::nullopt;
     const std::string written = one_line(effect.written, 200);
-    if (is_read_only(agent_))
-      return Objection{.rule = "read-only", .reason = "You may not change the project. Report what should change."};
+    if (is_read_only(agent_)) return deny("read-only", "You may not change the project. Report what should change.");
     if (agent_ == kManager && lower(extension_of(path)) != ".md")
-      return Objection{
-          .rule = "manager",
-          .reason = fmt::format("The manager edits only Markdown, and not {}. Delegate it: `pmm task add`.", written)};
+      return deny("manager", "The manager edits only Markdown, and not {}. Delegate it: `pmm task add`.", written);
 
     // A subagent's shell starts in the manager's checkout, where a relative path is easily meant for the worktree.
     const fs::path own = task_ && task_->place ? task_->place->worktree : main / kWorktreesFolder;
-    if (is_within(path, own.native()) ||
-        !(launched_for_ || (agent_ == kWorker && (task_ || awaits_subagent(book_, own)))))
-      return std::nullopt;
-    return Objection{
-        .rule = "worktree",
-        .reason = fmt::format("{} is outside your task's worktree. Use the path that your brief gives.", written)};
+    if (is_within(path, own.native())) return std::nullopt;
+    const bool has_task = launched_for_ || (agent_ == kWorker && (task_ || awaits_subagent(book_, own)));
+    if (!has_task) return std::nullopt;
+    return deny("worktree", "{} is outside your task's worktree. Use the path that your brief gives.", written);
   }
 
  private:
@@ -98,22 +93,15 @@ class Caller {
 };
 
 /// The task steps that are a person's, and those that are at least no delegate's.
-Verdict reserved_step(const ShellLine& line, bool is_delegate) {
-  for (const ShellCommand& command : line.commands) {
-    const std::optional<Options> pmm = pmm_options(command);
-    if (!pmm || pmm->operands.size() < 2 || pmm->operands[0] != "task" || pmm->has({"-h", "--help"})) continue;
-    const std::string& step = pmm->operands[1];
-    const bool is_decision = is_one_of(step, {"approve", "merge"}) || (step == "resume" && pmm->has({"--answer"}));
-    if (is_delegate && (is_decision || is_one_of(step, {"cancel", "resume", "sync"})))
-      return Objection{
-          .rule = "person",
-          .reason = fmt::format(
-              "`pmm task {}` is not a delegate's step. To ask, run `pmm task pause ID --question TEXT`.", step)};
-    if (is_decision)
-      return Objection{Objection::Decision::ask, "person",
-                       fmt::format("`pmm task {}` records a person's decision, so the person must confirm it.", step)};
-  }
-  return std::nullopt;
+Verdict reserved_step(const Options& pmm, const Caller& caller) {
+  if (pmm.operands.size() < 2 || pmm.operands[0] != "task" || pmm.has({"-h", "--help"})) return std::nullopt;
+  const std::string& step = pmm.operands[1];
+  const bool is_decision = is_one_of(step, {"approve", "merge"}) || (step == "resume" && pmm.has({"--answer"}));
+  if (caller.is_delegate() && (is_decision || is_one_of(step, {"cancel", "resume", "sync"})))
+    return deny("person", "`pmm task {}` is not a delegate's step. To ask, run `pmm task pause ID --question TEXT`.",
+                step);
+  if (!is_decision) return std::nullopt;
+  return ask_person("`pmm task {}` records a person's decision, so the person must confirm it.", step);
 }
 
 bool is_part_of(const Workspace& workspace, const std::optional<fs::path>& folder) {
@@ -126,18 +114,25 @@ bool is_part_of(const Workspace& workspace, const std::optional<fs::path>& folde
 }
 
 /// The client runs pmm's read-only commands without asking, and two options would turn them on any folder.
-Verdict reach_outside(const std::vector<CommandEffects>& commands, const Workspace& workspace) {
+Verdict reach_outside(const Options& pmm, const std::optional<fs::path>& folder, const Workspace& workspace) {
+  bool outside = pmm.has({"--memory-dir"});
+  for (const std::string& root : pmm.values_of("--root"))
+    outside = outside || !is_part_of(workspace, effect_on(Action::read, root, folder).path);
+  if (!outside) return std::nullopt;
+  return ask_person("This points pmm at a folder outside the project, so a person must confirm it.");
+}
+
+/// A denial comes before a question.
+Verdict judge_pmm_commands(const std::vector<CommandEffects>& commands, const Caller& caller,
+                           const Workspace& workspace) {
+  Verdict question;
   for (const CommandEffects& effects : commands) {
-    if (effects.command->program() != "pmm") continue;
-    const Options options(std::span(effects.words).subspan(1), "--root");
-    bool outside = options.has({"--memory-dir"});
-    for (const std::string& root : options.values_of("--root"))
-      outside = outside || !is_part_of(workspace, effect_on(Action::read, root, effects.folder).path);
-    if (outside)
-      return Objection{Objection::Decision::ask, "person",
-                       "This points pmm at a folder outside the project, so a person must confirm it."};
+    const std::optional<Options> pmm = pmm_options(effects);
+    if (!pmm) continue;
+    if (Verdict verdict = reserved_step(*pmm, caller)) return verdict;
+    if (!question) question = reach_outside(*pmm, effects.folder, workspace);
   }
-  return std::nullopt;
+  return question;
 }
 
 }  // namespace
@@ -152,11 +147,11 @@ Verdict guard_tool_call(Project& project, const ToolCall& call) {
     }
     return std::nullopt;
   };
-  if (call.tool != "Bash") return rules ? judge_files(effects_of_file_tool(call)) : std::nullopt;
+  if (!call.runs_shell()) return rules ? judge_files(effects_of_file_tool(call)) : std::nullopt;
 
-  const std::string& command = text_at(call.input, "command");
+  const std::string& command = call.command();
   if (!rules && !contains(command, "pmm")) return std::nullopt;
-  const ShellLine line = parse_shell(command);
+  const ShellLine line = parse_around_here_documents(command);
   const std::vector<CommandEffects> commands = effects_of(line, call.folder);
   if (rules) {
     if (Verdict verdict = danger_in(commands, *rules)) return verdict;
@@ -164,8 +159,7 @@ Verdict guard_tool_call(Project& project, const ToolCall& call) {
       if (Verdict verdict = judge_files(effects.files)) return verdict;
     if (Verdict verdict = line.understood ? std::nullopt : danger_in_unparsed(command)) return verdict;
   }
-  if (Verdict verdict = reserved_step(line, caller.is_delegate())) return verdict;
-  return reach_outside(commands, project.workspace());
+  return judge_pmm_commands(commands, caller, project.workspace());
 }
 
 }  // namespace pmm

@@ -2,27 +2,11 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "index/project.hpp"
+#include "workflow/tool_call.hpp"
 
 namespace pmm {
-
-struct ToolCall {
-  std::string tool;  ///< `Bash`, `Edit`, `Write`, `MultiEdit`, `NotebookEdit`, `Read` or `Grep`; any other passes.
-  Json input;
-  fs::path folder;    ///< The agent's current folder.
-  std::string agent;  ///< Its type, such as `pmm:manager`; empty for a plain session.
-};
-
-struct Objection {
-  enum class Decision { deny, ask };
-
-  Decision decision = Decision::deny;
-  std::string rule;    ///< Such as `force-push`.
-  std::string reason;  ///< For the agent: what was stopped, and what to do instead.
-};
 
 /// Call it for every tool call: it decides itself which rules apply, reads no index and runs no program.
 /// - In every session, the pmm commands that record a person's decision (`task approve`) get `ask`.

@@ -2,10 +2,12 @@
 
 #include <set>
 
-#include "memory/check.hpp"
-#include "memory/places.hpp"
-#include "memory/secrets.hpp"
+#include "engine/prose/secrets.hpp"
+#include "memory/check/check.hpp"
+#include "memory/notes/places.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
+#include "workflow/session/transcript.hpp"
 #include "workflow/task/reminders.hpp"
 
 namespace pmm {
@@ -14,12 +16,6 @@ namespace {
 constexpr std::size_t kMaxRequestBytes = 64 << 10;
 constexpr std::size_t kMaxHandoffBytes = 16 << 10;
 constexpr std::size_t kRecoveredRequests = 500;
-
-constexpr std::string_view kUse = "context-percent";
-constexpr std::string_view kWindow = "context-window";
-constexpr double kUsualWindow = 200'000;
-/// The client compacts a larger window as if it had this size, and gives its percentage of that.
-constexpr double kCompactionWindow = 400'000;
 
 /// Masked before it is cut, since half a secret is no longer recognised.
 std::string loggable(std::string_view text) {
@@ -31,16 +27,6 @@ std::string loggable(std::string_view text) {
 /// The transcript spells a slash command's name in full, and a hook as it was typed.
 std::string identity_of(std::string_view request) {
   return std::string(request.starts_with('/') ? request.substr(request.find(' ') + 1) : request);
-}
-
-std::string_view event_for(Activity::Kind kind) { return kind == Activity::Kind::edit ? event::edit : event::read; }
-
-double number_in(const SessionLog& log, std::string_view name) {
-  return number_at(parse_json(log.get(name).value_or("")), "");
-}
-
-void put_number(const SessionLog& log, std::string_view name, double value) {
-  if (number_in(log, name) != value) log.put(name, dump(value));
 }
 
 bool ran_in(const Json& entry, const Workspace& workspace) { return text_at(entry, "root") == workspace.root.native(); }
@@ -55,8 +41,7 @@ void find_unrecorded(Project& project, const SessionLog& log, std::vector<std::s
                                   counted(lasting, "prompt")));
 
   const std::string state_file = find_model(project).state_file();
-  if (!state.edited.empty() && std::count(state.edited.begin(), state.edited.end(), state_file) == 0 &&
-      project.read(state_file))
+  if (!state.edited.empty() && !is_in(state_file, state.edited) && project.read(state_file))
     missing.push_back(fmt::format("{} edited, but not {}: update it if the phase, a workaround or a blocker changed",
                                   counted(state.edited.size(), "file"), state_file));
   for (const OpenTask& task : open_tasks(project.workspace()))
@@ -67,18 +52,13 @@ void find_unrecorded(Project& project, const SessionLog& log, std::vector<std::s
 
 }  // namespace
 
-std::optional<std::string> project_path(const Project& project, const fs::path& path) {
-  const std::optional<fs::path> real = real_path_inside(project.root(), path);
-  if (!real || *real == project.root()) return std::nullopt;
-  return real->lexically_relative(project.root()).native();
-}
-
 void record_request(const SessionLog& log, std::string_view text, Signal signal) {
   log.record(event::request, {{"text", loggable(text)}, {"signal", to_string(signal)}});
 }
 
-void record_touch(const SessionLog& log, Activity::Kind kind, std::string_view path) {
-  if (log.claim(fmt::format("{} {}", event_for(kind), path))) log.record(event_for(kind), {{"file", path}});
+void record_touch(const SessionLog& log, const Touch& touch) {
+  const std::string_view type = touch.edited ? event::edit : event::read;
+  if (log.claim(fmt::format("{} {}", type, touch.path))) log.record(type, {{"file", touch.path}});
 }
 
 void record_subagent(const Project& project, const SessionLog& log, std::string_view id, std::string_view agent,
@@ -99,15 +79,15 @@ void save_state(const Project& project, const SessionLog& log, const fs::path& t
 
   for (const Activity& activity : recent_activity(transcript, kRecoveredRequests, project.options().deadline)) {
     Json fields = activity.time.empty() ? Json::object() : Json{{"time", activity.time}};
-    if (activity.kind == Activity::Kind::request) {
+    if (activity.type == event::request) {
       const std::string text = loggable(activity.text);
       if (!known.emplace(event::request, identity_of(text)).second) continue;
       fields.update({{"text", text}, {"signal", to_string(signal_in(text))}});
       log.record(event::request, fields);
     } else if (const auto path = project_path(project, activity.text);
-               path && known.emplace(event_for(activity.kind), *path).second) {
+               path && known.emplace(activity.type, *path).second) {
       fields["file"] = *path;
-      log.record(event_for(activity.kind), fields);
+      log.record(activity.type, fields);
     }
   }
   log.record(event::checkpoint, {{"reason", reason}});
@@ -169,29 +149,6 @@ std::vector<std::string> end_session(Project& project, const SessionLog& log, st
   if (next.empty()) missing.emplace_back("a handoff with the next steps: pass --handoff");
   find_unrecorded(project, log, missing);
   return missing;
-}
-
-void record_context_use(const SessionLog& log, int percent) { put_number(log, kUse, percent); }
-
-void record_context_window(const SessionLog& log, double tokens) { put_number(log, kWindow, tokens); }
-
-long handoff_threshold(Project& project) { return project.settings().number("context.handoff_percent", 75); }
-
-std::optional<int> handoff_due(Project& project, const SessionLog& log, const fs::path& transcript) {
-  double percent = number_in(log, kUse);
-  if (percent == 0) {
-    const double window = number_in(log, kWindow);
-    percent = 100.0 * static_cast<double>(context_tokens(transcript)) /
-              (window > 0 ? std::min(window, kCompactionWindow) : kUsualWindow);
-  }
-  const long threshold = handoff_threshold(project);
-  if (threshold == 0 || percent < static_cast<double>(threshold) || !log.claim("handoff")) return std::nullopt;
-  return static_cast<int>(std::min(percent, 100.0));
-}
-
-void context_emptied(const SessionLog& log) {
-  log.forget_claims();
-  log.drop(kUse);
 }
 
 }  // namespace pmm

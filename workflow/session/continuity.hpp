@@ -8,17 +8,14 @@
 
 #include "workflow/capture/signals.hpp"
 #include "workflow/session/log.hpp"
-#include "workflow/session/transcript.hpp"
+#include "workflow/session/touches.hpp"
 
 namespace pmm {
-
-/// The path from the root, with links followed; nothing if it is outside.
-std::optional<std::string> project_path(const Project& project, const fs::path& path);
 
 /// Logs a prompt of the user's.
 void record_request(const SessionLog& log, std::string_view text, Signal signal);
 /// Logs that a file of the project was read or edited, unless that is known.
-void record_touch(const SessionLog& log, Activity::Kind kind, std::string_view path);
+void record_touch(const SessionLog& log, const Touch& touch);
 /// Logs that a subagent stopped, and keeps its transcript in readable form under `subagent_file(id)`.
 void record_subagent(const Project& project, const SessionLog& log, std::string_view id, std::string_view agent,
                      const fs::path& transcript, std::string_view result);
@@ -56,15 +53,5 @@ std::optional<std::string> interrupted_session(const Workspace& workspace, std::
 /// Returns what the next session will still lack, each with its remedy.
 std::vector<std::string> end_session(Project& project, const SessionLog& log, std::string_view summary,
                                      std::string_view next);
-
-/// The status line knows how full the context is, and some hooks its size. Each passes that on to the other hooks.
-void record_context_use(const SessionLog& log, int percent);
-void record_context_window(const SessionLog& log, double tokens);
-/// `context.handoff_percent`; 0 for never.
-long handoff_threshold(Project& project);
-/// The percentage in use, the first time that it is past the threshold since the context was last emptied.
-std::optional<int> handoff_due(Project& project, const SessionLog& log, const fs::path& transcript);
-/// After a compaction, when the model no longer has what it was told.
-void context_emptied(const SessionLog& log);
 
 }  // namespace pmm

@@ -1,24 +1,23 @@
 #include "workflow/session/cues.hpp"
 
-#include <re2/re2.h>
-
 #include <set>
 #include <unordered_set>
 
-#include "engine/spelling.hpp"
+#include "engine/prose/spelling.hpp"
 #include "index/refresh.hpp"
-#include "memory/check.hpp"
-#include "memory/secrets.hpp"
+#include "memory/check/check.hpp"
 #include "query/lookup.hpp"
+#include "support/ascii.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
 namespace {
 
-// Together these stay under the 10,000 characters that the client takes from a hook.
+// With the cut of each note, these stay under the 10,000 characters that the client takes from a hook.
 constexpr std::size_t kMaxNotes = 8;
 constexpr std::size_t kMaxTriggered = 2;
-constexpr std::size_t kMaxTriggeredBytes = 2500;
 
 constexpr std::size_t kMaxPromptBytes = 32 << 10;
 constexpr std::size_t kMaxSourceBytes = 2 << 20;
@@ -73,15 +72,12 @@ std::string key_for(const Listener& listener, std::string_view doc, std::string_
 template <class Item>
 std::size_t keep_new(const Listener& listener, std::vector<Item>& items, std::size_t limit, std::string_view as) {
   std::vector<Item> kept;
-  Json places;
   std::size_t seen = 0;
   for (; seen < items.size() && kept.size() < limit; ++seen) {
     const Item& item = items[seen];
     if (!listener.log.claim(key_for(listener, item.doc, fmt::format("{} {}", as, item.text)))) continue;
     kept.push_back(item);
-    if constexpr (std::is_same_v<Item, AnchoredNote>) places.push_back(fmt::format("{}:{}", item.doc, item.line));
   }
-  if (!places.empty()) listener.log.record(event::shown, {{"notes", places}});
   return std::exchange(items, std::move(kept)).size() - seen;
 }
 
@@ -89,64 +85,10 @@ Cues unheard(const Listener& listener, Cues cues) {
   cues.held_back = keep_new(listener, cues.broken, kMaxNotes, "broken") +
                    keep_new(listener, cues.notes, kMaxNotes, "note") +
                    keep_new(listener, cues.triggered, kMaxTriggered, "whole");
+  Json places;
+  for (const AnchoredNote& note : cues.notes) places.push_back(fmt::format("{}:{}", note.doc, note.line));
+  if (!places.empty()) listener.log.record(event::shown, {{"notes", places}});
   return cues;
-}
-
-/// Both are in lower case. `cart` is not in `cartoon`, but is in `carts`.
-bool holds_phrase(std::string_view prompt, std::string_view phrase) {
-  for (std::size_t at = 0; !phrase.empty() && (at = prompt.find(phrase, at)) != std::string_view::npos; ++at) {
-    std::string_view rest = prompt.substr(at + phrase.size());
-    if (rest.starts_with('s')) rest.remove_prefix(1);
-    const bool starts = at == 0 || !is_name_byte(prompt[at - 1]) || !is_name_byte(phrase.front());
-    if (starts && (rest.empty() || !is_name_byte(rest.front()) || !is_name_byte(phrase.back()))) return true;
-  }
-  return false;
-}
-
-/// In `INDEX.md`, the quoted phrases after `触发:` belong to the last link before them.
-void add_case_triggers(const DocumentFile& index, std::vector<DocumentSummary>& documents) {
-  static const RE2 link(R"(\]\(<?([^)#>]+))");
-  static const RE2 label("(?:触发词?|(?i:triggers?))\\**\\s*[:：](.*)");
-  static const RE2 quoted("[\"“「『]([^\"”」』]+)[\"”」』]");
-  static const RE2 phrase("([^/,，、／]+)");
-  const std::string source = read_document(index).source;
-  std::string target;
-  for (const std::string_view view : lines_of(source)) {
-    const std::string line(view);
-    RE2::PartialMatch(line, link, &target);
-    re2::StringPiece rest;
-    if (!RE2::PartialMatch(line, label, &rest)) continue;
-    const std::optional<std::string> doc = join_path(folder_of(index.doc), target);
-    const auto linked =
-        std::find_if(documents.begin(), documents.end(), [&](const DocumentFile& found) { return found.doc == doc; });
-    for (re2::StringPiece quote; linked != documents.end() && RE2::FindAndConsume(&rest, quoted, &quote);)
-      for (std::string text; RE2::FindAndConsume(&quote, phrase, &text);) linked->triggers.push_back(text);
-  }
-}
-
-Triggered triggered(const DocumentFile& found, std::string_view phrase) {
-  const Document document = read_document(found);
-  std::string text = mask_secrets(trim(without_bom(std::string_view(document.source).substr(document.front.end))));
-  std::erase(text, '\r');
-  if (text.size() > kMaxTriggeredBytes) {
-    const std::size_t line_end = text.rfind('\n', kMaxTriggeredBytes);
-    text = (line_end == std::string::npos ? one_line(text, kMaxTriggeredBytes) : text.substr(0, line_end)) +
-           "\n… read the file for the rest";
-  }
-  return {found.doc, std::string(phrase), text};
-}
-
-std::vector<Triggered> triggered_by(std::string_view prompt, std::vector<DocumentSummary>& documents) {
-  for (const DocumentSummary& document : documents)
-    if (document.role == DocumentRole::case_index) add_case_triggers(document, documents);
-  const std::string lowered = lower(prompt);
-  std::vector<Triggered> found;
-  for (const DocumentSummary& document : documents) {
-    const auto phrase = std::find_if(document.triggers.begin(), document.triggers.end(),
-                                     [&](const std::string& text) { return holds_phrase(lowered, lower(trim(text))); });
-    if (!document.resident && phrase != document.triggers.end()) found.push_back(triggered(document, trim(*phrase)));
-  }
-  return found;
 }
 
 /// Whether a word of a prompt may be meant as code. A plain one must be long, and not the verb that opens a request.
@@ -156,9 +98,9 @@ bool reads_as_code(std::string_view prompt, std::string_view word) {
   if (before.ends_with('`') || after.starts_with('(') || is_compound(word) ||
       word.find_first_of("./#:") != std::string_view::npos)
     return true;
-  for (const std::string_view noun : {"function", "method", "class", "函数", "方法", "类"})
-    if (trim(after.substr(0, 16)).starts_with(noun) || trim(before).ends_with(noun)) return true;
-  const bool opens = trim(before).empty() || contains(".!?", trim(before).substr(trim(before).size() - 1));
+  const Choices nouns{"function", "method", "class", "函数", "方法", "类"};
+  if (starts_with_any(trim(after.substr(0, 16)), nouns) || ends_with_any(trim(before), nouns)) return true;
+  const bool opens = trim(before).empty() || is_any_of(trim(before).back(), ".!?");
   return opens ? starts_capital(word) && word.size() > 6 : starts_capital(word) || word.size() > 5;
 }
 
@@ -169,9 +111,8 @@ struct Named {
 
 Named noted_names_in(std::string_view prompt, const Vocabulary& vocabulary) {
   Named named;
-  for (std::string_view word : runs_in(prompt, [](char byte) {
-         return is_name_byte(byte) || contains("./#:-", {&byte, 1});
-       })) {
+  for (std::string_view word :
+       runs_in(prompt, [](char byte) { return is_name_byte(byte) || is_any_of(byte, "./#:-"); })) {
     word = word.substr(0, word.find_last_not_of("./#:-") + 1);
     if (has_file_extension(word) && vocabulary.names.contains(name_of(word))) {
       named.files.emplace(word);
@@ -194,8 +135,7 @@ std::vector<AnchoredNote> notes_on_named(Project& project, const Named& named) {
   for (const SymbolId id : subjects.symbols) names.insert(project.graph().name(id));
   std::vector<AnchoredNote> notes = notes_on(project, subjects);
   std::erase_if(notes, [&](const AnchoredNote& note) {
-    return !names.contains(last_part(note.symbol)) &&
-           std::count(subjects.files.begin(), subjects.files.end(), note.file) == 0;
+    return !names.contains(last_part(note.symbol)) && !is_in(note.file, subjects.files);
   });
   return notes;
 }

@@ -2,29 +2,17 @@
 // The cached names in each note settle most cases without a scan of the tree.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "memory/anchored.hpp"
+#include "memory/anchors/anchored.hpp"
 #include "workflow/session/log.hpp"
 #include "workflow/session/timely.hpp"
+#include "workflow/session/touches.hpp"
+#include "workflow/session/triggers.hpp"
 
 namespace pmm {
-
-struct Touch {
-  std::string path;
-  bool edited = false;
-  std::optional<std::string> former;  ///< The file before the edit. If unknown, HEAD stands in for it.
-};
-
-/// A whole note, which a phrase in the prompt called for.
-struct Triggered {
-  std::string doc;
-  std::string phrase;
-  std::string text;  ///< Its start, with secrets masked.
-};
 
 struct Cues {
   std::vector<Anchor> broken;  ///< By the edit.

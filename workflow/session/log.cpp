@@ -4,9 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cctype>
-
-#include "memory/secrets.hpp"
+#include "engine/prose/secrets.hpp"
+#include "support/ascii.hpp"
 #include "support/backwards.hpp"
 #include "support/clock.hpp"
 #include "support/text.hpp"
@@ -24,7 +23,7 @@ fs::path sessions_folder(const Workspace& workspace) { return workspace.state_fo
 std::string hashed(std::string_view key) { return fmt::format("{:016x}", hash_of(key)); }
 
 std::string file_name_for(std::string_view id) {
-  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
+  const auto plain = [](char byte) { return is_name_byte(byte) || byte == '-'; };
   return !id.empty() && id.size() <= 128 && std::all_of(id.begin(), id.end(), plain) ? std::string(id) : hashed(id);
 }
 

@@ -2,12 +2,14 @@
 
 #include <set>
 
-#include "memory/anchored.hpp"
-#include "memory/check.hpp"
-#include "memory/places.hpp"
-#include "memory/secrets.hpp"
+#include "engine/prose/secrets.hpp"
+#include "memory/anchors/anchored.hpp"
+#include "memory/check/check.hpp"
+#include "memory/notes/places.hpp"
 #include "query/lookup.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
+#include "workflow/session/context_use.hpp"
 
 namespace pmm {
 namespace {
@@ -16,13 +18,11 @@ namespace {
 constexpr std::size_t kCuedTeamNotes = 60;
 constexpr std::size_t kSampledFiles = 20;
 
-std::string entry_of(std::string_view text, std::size_t bytes) { return one_line(mask_secrets(text), bytes); }
-
 std::vector<Note> entries_of(const Document& state) {
   std::vector<Note> entries = state.notes();
   for (Note& entry : entries) {
-    entry.text = entry_of(entry.text, 400);
-    entry.heading = entry_of(entry.heading, 60);
+    entry.text = masked_line(entry.text, 400);
+    entry.heading = masked_line(entry.heading, 60);
   }
   return entries;
 }
@@ -30,7 +30,7 @@ std::vector<Note> entries_of(const Document& state) {
 std::string cue_of(const Document& document) {
   const std::string description = document.front.text("description");
   const std::vector<Note> notes = document.notes();
-  return entry_of(description.empty() && !notes.empty() ? notes.front().text : description, 200);
+  return masked_line(description.empty() && !notes.empty() ? notes.front().text : description, 200);
 }
 
 void add_documents(Project& project, Orientation& orientation) {
@@ -64,8 +64,7 @@ std::string example_symbol(const Graph& graph) {
   return best ? spell(graph, best->symbol) : "";
 }
 
-}  // namespace
-
+/// The anchors that are stale or changed, the worst first; nothing if there was no time to tell.
 std::optional<std::vector<Anchor>> doubtful_anchors(TimelyIndex& index) {
   std::vector<Anchor> anchors;
   if (!index.consult([&] { anchors = all_anchors(index.project()); })) return std::nullopt;
@@ -83,6 +82,8 @@ std::size_t count_stale_notes(const std::vector<Anchor>& anchors) {
   return places.size();
 }
 
+}  // namespace
+
 Orientation orient(TimelyIndex& index, std::string_view session) {
   Project& project = index.project();
   Orientation orientation{.handoff = last_handoff(project.workspace()),
@@ -93,8 +94,21 @@ Orientation orient(TimelyIndex& index, std::string_view session) {
   const std::optional<std::vector<Anchor>> doubtful = doubtful_anchors(index);
   if (doubtful) orientation.stale = *doubtful;
   orientation.complete = index.consult([&] { orientation.since = review(project); }) && doubtful;
-  for (Development& development : orientation.since.developments) development.text = entry_of(development.text, 160);
+  for (Development& development : orientation.since.developments) development.text = masked_line(development.text, 160);
   return orientation;
+}
+
+std::optional<Glance> glance_at(Project& project, std::string_view session, std::optional<int> context_percent) {
+  if (!is_initialised(project.workspace())) return std::nullopt;
+  Glance glance;
+  if (context_percent) {
+    record_context_use(SessionLog(project.workspace(), session), *context_percent);
+    glance.time_for_handoff = is_time_for_handoff(project, *context_percent);
+  }
+  TimelyIndex index(project);
+  if (const auto doubtful = doubtful_anchors(index)) glance.stale_notes = count_stale_notes(*doubtful);
+  index.catch_up();
+  return glance;
 }
 
 }  // namespace pmm

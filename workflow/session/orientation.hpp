@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "memory/anchor.hpp"
-#include "memory/documents.hpp"
-#include "memory/review.hpp"
+#include "memory/anchors/anchor.hpp"
+#include "memory/notes/documents.hpp"
+#include "memory/upkeep/review.hpp"
 #include "workflow/session/continuity.hpp"
 #include "workflow/session/timely.hpp"
 #include "workflow/task/reminders.hpp"
@@ -35,9 +35,13 @@ struct Orientation {
 /// What needs the graph or git is left out if it would pass the deadline. Secrets are masked.
 Orientation orient(TimelyIndex& index, std::string_view session);
 
-/// The anchors that are stale or changed, the worst first; nothing if there was no time to tell.
-std::optional<std::vector<Anchor>> doubtful_anchors(TimelyIndex& index);
-/// How many notes have a stale anchor.
-std::size_t count_stale_notes(const std::vector<Anchor>& anchors);
+/// What the status line says of the project.
+struct Glance {
+  bool time_for_handoff = false;
+  std::optional<std::size_t> stale_notes;  ///< Nothing if there was no time to tell.
+};
+
+/// Passes the context's use on to the hooks of the session. Nothing where hooks are idle.
+std::optional<Glance> glance_at(Project& project, std::string_view session, std::optional<int> context_percent);
 
 }  // namespace pmm

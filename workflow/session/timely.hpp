@@ -28,7 +28,4 @@ class TimelyIndex {
   bool damaged_ = false;
 };
 
-/// Runs `pmm COMMAND` detached and at the lowest priority, unless one started this way is still running.
-void start_in_background(const Workspace& workspace, const std::string& command);
-
 }  // namespace pmm

@@ -5,10 +5,12 @@
 #include <cstring>
 #include <set>
 
-#include "memory/secrets.hpp"
+#include "engine/prose/secrets.hpp"
 #include "support/backwards.hpp"
 #include "support/json_input.hpp"
 #include "support/text.hpp"
+#include "workflow/session/log.hpp"
+#include "workflow/tool_call.hpp"
 
 namespace pmm {
 namespace {
@@ -19,7 +21,7 @@ constexpr std::size_t kToolLineBytes = 300;
 constexpr std::size_t kTailBytes = 2 << 20;
 
 /// Whether the row may have this key or value. Inside a string the quotes would be escaped.
-bool has_word(std::string_view line, std::string_view quoted) {
+bool has_string(std::string_view line, std::string_view quoted) {
   return ::memmem(line.data(), line.size(), quoted.data(), quoted.size()) != nullptr;
 }
 
@@ -53,22 +55,13 @@ std::string typed_words(const Json& row) {
     if (arguments.empty()) return "";
     return fmt::format("{} {}", between(text, "<command-name>", "</command-name>"), arguments);
   }
-  for (const std::string_view start : {"<local-command-", "<bash-", "[Request interrupted"})
-    if (text.starts_with(start)) return "";
-  return is_notification(text) ? "" : text;
-}
-
-std::string describe_call(const Json& call) {
-  const Json& input = value_at(call, "input");
-  for (const std::string_view key : {"command", "file_path", "pattern", "text"})
-    if (const std::string& subject = text_at(input, key); !subject.empty()) return subject;
-  return dump(input);
+  const bool is_the_clients =
+      starts_with_any(text, {"<local-command-", "<bash-", "[Request interrupted"}) || is_notification(text);
+  return is_the_clients ? "" : text;
 }
 
 /// Masked before it is cut, since half a secret is no longer recognised.
-std::string tool_line(std::string_view text) {
-  return one_line(mask_secrets(text.substr(0, 16 << 10)), kToolLineBytes);
-}
+std::string tool_line(std::string_view text) { return masked_line(text.substr(0, 16 << 10), kToolLineBytes); }
 
 std::string describe_row(const Json& row) {
   const std::string& speaker = text_at(row, "type");
@@ -78,7 +71,7 @@ std::string describe_row(const Json& row) {
   if (!text.empty()) text = fmt::format("{}: {}\n", speaker == "user" ? "Prompt" : "Agent", text);
   for (const Json& block : content) {
     if (text_at(block, "type") == "tool_use")
-      text += fmt::format("  {}: {}\n", text_at(block, "name"), tool_line(describe_call(block)));
+      text += fmt::format("  {}: {}\n", text_at(block, "name"), tool_line(ToolCall::in_block(block).subject()));
     if (text_at(block, "type") == "tool_result")
       text += fmt::format("    {} {}\n", flag_at(block, "is_error") ? "failed:" : "→",
                           tool_line(text_of(value_at(block, "content"))));
@@ -89,31 +82,29 @@ std::string describe_row(const Json& row) {
 }  // namespace
 
 bool is_notification(std::string_view prompt) {
-  prompt = trim(prompt);
-  return prompt.starts_with("<task-notification>") || prompt.starts_with("<teammate-message");
+  return starts_with_any(trim(prompt), {"<task-notification>", "<teammate-message"});
 }
 
 std::vector<Activity> recent_activity(const fs::path& transcript, std::size_t limit, const Deadline& deadline) {
   std::vector<Activity> found;
   std::size_t requests = 0;
-  std::set<std::pair<Activity::Kind, std::string>> files;
+  std::set<std::pair<std::string_view, std::string>> files;
   read_backwards(transcript, [&](std::string_view line) {
-    if (has_word(line, "\"tool_use_id\"")) return !deadline.passed();
+    if (has_string(line, "\"tool_use_id\"")) return !deadline.passed();
     const bool touches =
-        files.size() < limit && (has_word(line, "\"file_path\"") || has_word(line, "\"notebook_path\""));
-    if (!touches && !has_word(line, "\"user\"") && !has_word(line, "\"queued_command\"")) return !deadline.passed();
+        files.size() < limit && (has_string(line, "\"file_path\"") || has_string(line, "\"notebook_path\""));
+    if (!touches && !has_string(line, "\"user\"") && !has_string(line, "\"queued_command\"")) return !deadline.passed();
 
     const Json row = parse_json(line);
     if (std::string words = typed_words(row); !words.empty()) {
-      found.push_back({Activity::Kind::request, text_at(row, "timestamp"), std::move(words)});
+      found.push_back({event::request, text_at(row, "timestamp"), std::move(words)});
       ++requests;
     }
-    for (const Json& call : value_at(row, "message.content")) {
-      const std::string& tool = text_at(call, "name");
-      if (!is_one_of(tool, {"Read", "Edit", "MultiEdit", "Write", "NotebookEdit"})) continue;
-      const auto kind = tool == "Read" ? Activity::Kind::read : Activity::Kind::edit;
-      const std::string& path = text_at(call, tool == "NotebookEdit" ? "input.notebook_path" : "input.file_path");
-      if (files.emplace(kind, path).second) found.push_back({kind, text_at(row, "timestamp"), path});
+    for (const Json& block : value_at(row, "message.content")) {
+      const ToolCall call = ToolCall::in_block(block);
+      if (call.tool != "Read" && !call.edits_file()) continue;
+      const std::string_view type = call.edits_file() ? event::edit : event::read;
+      if (files.emplace(type, call.file()).second) found.push_back({type, text_at(row, "timestamp"), call.file()});
     }
     return requests < limit && !deadline.passed();
   });
@@ -125,8 +116,8 @@ std::size_t context_tokens(const fs::path& transcript) {
   double tokens = 0;
   std::size_t bytes = 0;
   read_backwards(transcript, [&](std::string_view line) {
-    if (has_word(line, "\"compact_boundary\"")) return false;
-    if (has_word(line, "\"assistant\"") && has_word(line, "\"usage\"")) {
+    if (has_string(line, "\"compact_boundary\"")) return false;
+    if (has_string(line, "\"assistant\"") && has_string(line, "\"usage\"")) {
       const Json row = parse_json(line);
       if (text_at(row, "type") == "assistant")
         for (const std::string_view part : {"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"})
@@ -145,7 +136,7 @@ std::string readable(const fs::path& transcript, const Deadline& deadline) {
       rows.push_back(fmt::format("… the earlier part is only in {}\n", transcript.native()));
       return false;
     }
-    if (has_word(line, "\"message\"")) bytes += rows.emplace_back(describe_row(parse_json(line))).size();
+    if (has_string(line, "\"message\"")) bytes += rows.emplace_back(describe_row(parse_json(line))).size();
     return true;
   });
   return fmt::format("{}", fmt::join(rows.rbegin(), rows.rend(), ""));

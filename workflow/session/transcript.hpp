@@ -15,9 +15,7 @@ namespace pmm {
 bool is_notification(std::string_view prompt);
 
 struct Activity {
-  enum class Kind { request, read, edit };
-
-  Kind kind = Kind::request;
+  std::string_view type;  ///< Of the event that logs it: a request, a read or an edit.
   std::string time;
   std::string text;  ///< The user's words, or the file's absolute path.
 };

@@ -2,14 +2,14 @@
 
 #include <unistd.h>
 
-#include "memory/init.hpp"
-#include "memory/places.hpp"
+#include "memory/notes/places.hpp"
+#include "memory/upkeep/git_hook.hpp"
 #include "support/embedded.hpp"
-#include "support/json_text.hpp"
 #include "support/self.hpp"
 #include "support/text.hpp"
-#include "workflow/capture/capture.hpp"
+#include "workflow/hook.hpp"
 #include "workflow/setup/install.hpp"
+#include "workflow/setup/json_text.hpp"
 
 namespace pmm {
 namespace {
@@ -48,52 +48,46 @@ Diagnosis binary(Project& /*project*/) {
   if (fs::equivalent(found, own, absent))
     return {.detail = fmt::format("{} ({})", own.native(), std::string_view(pmm_version))};
   if (!fs::exists(found, absent))
-    return {{},
-            broken,
-            "Claude Code cannot find pmm",
+    return {broken, "Claude Code cannot find pmm",
             fmt::format("put {} on the PATH, or run `pmm install`", own.parent_path().native())};
-  return {{},
-          warning,
-          fmt::format("Claude Code runs {}, not this {}", fs::canonical(found).native(), own.native()),
+  return {warning, fmt::format("Claude Code runs {}, not this {}", fs::canonical(found).native(), own.native()),
           "keep one pmm on the PATH and run its `pmm install`: two builds rebuild each other's index"};
 }
 
 Diagnosis plugin(Project& project) {
   const std::optional<Site> site = installed_site(project);
   if (!site && file_setting(project, "enabledPlugins.pmm@pmm", true))
-    return {{}, warning, "installed from a marketplace, without permissions", "run `pmm install`"};
-  if (!site) return {{}, broken, "not installed", "run `pmm install`"};
+    return {warning, "installed from a marketplace, without permissions", "run `pmm install`"};
+  if (!site) return {broken, "not installed", "run `pmm install`"};
   if (const auto file = file_setting(project, "enabledPlugins.pmm@skills-dir", false))
-    return {{}, broken, "disabled in " + file->native(), "run `claude plugin enable pmm@skills-dir`"};
+    return {broken, "disabled in " + file->native(), "run `claude plugin enable pmm@skills-dir`"};
   const std::string install = site->root ? "run `pmm install --project`" : "run `pmm install`";
   const SetupPlan plan = plan_install(*site);
   if (!plan.changes.empty()) {
     const bool files_differ = std::any_of(plan.steps.begin(), plan.steps.end(), [&](const SetupStep& step) {
       return step.action != SetupStep::Action::link && step.path != site->settings();
     });
-    return {{},
-            files_differ ? broken : warning,
-            "incomplete or out of date; install would " + plan.changes.front(),
+    return {files_differ ? broken : warning, "incomplete or out of date; install would " + plan.changes.front(),
             install};
   }
   for (const fs::path& folder : {Site::of_user().folder, project.root() / ".claude"})
     if (const fs::path command = folder / "commands/pmm.md"; fs::exists(command))
-      return {{}, warning, command.native() + " takes the name /pmm", "delete it, or type /pmm:pmm"};
+      return {warning, command.native() + " takes the name /pmm", "delete it, or type /pmm:pmm"};
   return {.detail = site->plugin()};
 }
 
 Diagnosis hooks(Project& project) {
-  if (hooks_are_disabled()) return {{}, broken, "PMM_DISABLE is set", "unset it"};
+  if (hooks_are_disabled()) return {broken, "PMM_DISABLE is set", "unset it"};
   if (const auto file = file_setting(project, "disableAllHooks", true))
-    return {{}, broken, "disableAllHooks is set in " + file->native(), "remove that setting"};
+    return {broken, "disableAllHooks is set in " + file->native(), "remove that setting"};
   if (!is_initialised(project.workspace()))
-    return {{}, broken, "idle, since `pmm init` was not run in this clone", "run `pmm init`, or /pmm"};
+    return {broken, "idle, since `pmm init` was not run in this clone", "run `pmm init`, or /pmm"};
   const std::optional<Site> site = installed_site(project);
   if (site && !contains(read_file(site->plugin() / "hooks/hooks.json").value_or(""), "pmm hook"))
-    return {{}, broken, "the plugin's hooks.json does not run pmm", "delete that file, and run `pmm install`"};
+    return {broken, "the plugin's hooks.json does not run pmm", "delete that file, and run `pmm install`"};
 
   const std::vector<SessionLog> sessions = all_sessions(project.workspace());
-  if (!site && sessions.empty()) return {{}, broken, "no plugin supplies them", "run `pmm install`"};
+  if (!site && sessions.empty()) return {broken, "no plugin supplies them", "run `pmm install`"};
   return {.detail = fmt::format(
               "{}; capture is {}",
               sessions.empty() ? "ready for the next session" : "last ran " + text_at(sessions[0].last({}), "time"),
@@ -103,28 +97,23 @@ Diagnosis hooks(Project& project) {
 Diagnosis memory(Project& project) {
   const AutoMemory memory = auto_memory(project);
   if (memory.refused)
-    return {{},
-            warning,
+    return {warning,
             fmt::format("the repository's settings put it in {}, outside the project, and pmm does not follow them",
                         *memory.refused),
             "if you trust that folder, set autoMemoryDirectory in .claude/settings.local.json, or pass --memory-dir"};
   if (!memory.enabled)
-    return {{},
-            warning,
-            "switched off, so Claude Code does not load " + memory.folder.native(),
+    return {warning, "switched off, so Claude Code does not load " + memory.folder.native(),
             "remove `autoMemoryEnabled: false` from the settings, and unset CLAUDE_CODE_DISABLE_AUTO_MEMORY"};
   if (!fs::exists(memory.folder / kMemoryIndex))
-    return {{}, warning, fmt::format("no {} in {}", kMemoryIndex, memory.folder.native()), "run `pmm init`"};
+    return {warning, fmt::format("no {} in {}", kMemoryIndex, memory.folder.native()), "run `pmm init`"};
   return {.detail = memory.folder};
 }
 
 Diagnosis pointer(Project& project) {
   const Model model = find_model(project);
-  if (!project.read(model.state_file())) return {{}, broken, "there is no " + model.state_file(), "run `pmm init`"};
+  if (!project.read(model.state_file())) return {broken, "there is no " + model.state_file(), "run `pmm init`"};
   if (!points_to_model(project, model))
-    return {{},
-            broken,
-            fmt::format("CLAUDE.md does not point to {}/", model.folder),
+    return {broken, fmt::format("CLAUDE.md does not point to {}/", model.folder),
             "add the line that `pmm init` prints"};
   return {.detail = "the constitution points to " + model.state_file()};
 }
@@ -134,8 +123,8 @@ Diagnosis git_hook(Project& project) {
   for (const GitHook& hook : hooks) {
     if (hook.state == GitHook::State::installed) continue;
     const std::string detail = fmt::format("{} does not check commits", hook.file.native());
-    if (hook.state == GitHook::State::absent) return {{}, warning, detail, "run `pmm init`"};
-    return {{}, warning, fmt::format("{}: {}", detail, hook.reason), "add this line to it: " + git_hook_line()};
+    if (hook.state == GitHook::State::absent) return {warning, detail, "run `pmm init`"};
+    return {warning, fmt::format("{}: {}", detail, hook.reason), "add this line to it: " + git_hook_line()};
   }
   return {.detail = hooks.empty() ? "not needed outside git" : hooks.front().file.native()};
 }
@@ -146,7 +135,6 @@ Diagnosis stored_index(Project& project) {
   const fs::path& folder = project.workspace().cache_folder;
   if (project.options().use_cache && (::access(folder.c_str(), W_OK) != 0))
     return {
-        {},
         warning,
         fmt::format("{}, but {} cannot be written, so each command parses what changed again", size, folder.native()),
         "make it writable, or set PMM_CACHE_DIR"};
@@ -159,8 +147,6 @@ std::string_view to_string(Diagnosis::Health health) {
   return health == ok ? "ok" : health == warning ? "warning" : "broken";
 }
 
-bool hooks_are_disabled() { return environment("PMM_DISABLE").value_or("0") != "0"; }
-
 std::vector<Diagnosis> diagnose(Project& project) {
   const std::pair<std::string_view, Diagnosis (*)(Project&)> links[] = {
       {"binary", binary},   {"plugin", plugin},     {"hooks", hooks},       {"auto-memory", memory},
@@ -172,7 +158,7 @@ std::vector<Diagnosis> diagnose(Project& project) {
     } catch (const Damaged&) {
       throw;
     } catch (const std::exception& failure) {
-      all.push_back({{}, broken, failure.what(), "mend that, and run `pmm doctor` again"});
+      all.push_back({broken, failure.what(), "mend that, and run `pmm doctor` again"});
     }
     all.back().link = link;
   }

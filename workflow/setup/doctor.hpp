@@ -13,16 +13,13 @@ struct Diagnosis {
   /// A warning is for what works, or may be meant so.
   enum class Health { ok, warning, broken };
 
-  std::string_view link;
   Health health = Health::ok;
   std::string detail;
   std::string fix;  ///< Empty if all is well.
+  std::string_view link;
 };
 
 std::string_view to_string(Diagnosis::Health health);
-
-/// Whether `PMM_DISABLE` is set.
-bool hooks_are_disabled();
 
 /// One for each link, whatever state the others are in. It changes nothing but the index.
 std::vector<Diagnosis> diagnose(Project& project);

@@ -5,12 +5,14 @@
 #include <map>
 #include <set>
 
-#include "memory/places.hpp"
+#include "memory/notes/places.hpp"
 #include "support/embedded.hpp"
 #include "support/hash.hpp"
-#include "support/json_text.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
 #include "support/self.hpp"
 #include "support/text.hpp"
+#include "workflow/setup/json_text.hpp"
 
 namespace pmm {
 namespace {
@@ -211,7 +213,7 @@ class Planner {
   void allow_tools() {
     const std::vector<std::string> wanted = allowed_tools();
     std::erase_if(receipt_.rules, [&](const std::string& rule) {
-      const bool retired = std::find(wanted.begin(), wanted.end(), rule) == wanted.end();
+      const bool retired = !is_in(rule, wanted);
       if (retired) settings_.erase_element(kAllow, rule);
       return retired;
     });
@@ -219,8 +221,7 @@ class Planner {
     create(kAllow, Json::array());
     std::size_t added = 0;
     for (const std::string& rule : wanted) {
-      const Json& allow = settings_.at(kAllow);
-      if (std::find(allow.begin(), allow.end(), Json(rule)) != allow.end()) continue;
+      if (is_in(Json(rule), settings_.at(kAllow))) continue;
       settings_.append(kAllow, rule);
       receipt_.rules.insert(rule);
       ++added;

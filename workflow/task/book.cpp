@@ -106,6 +106,8 @@ std::optional<fs::path> main_checkout(const Workspace& workspace) {
   return workspace.checkout->common_folder.parent_path();
 }
 
+bool is_task_id(std::string_view word) { return number_of(word) != 0; }
+
 TaskBook::TaskBook(const Workspace& workspace)
     : folder_(workspace.state_folder / "tasks"), main_checkout_(main_checkout(workspace)) {}
 
@@ -133,9 +135,14 @@ TaskList TaskBook::all() const {
 }
 
 std::optional<Task> TaskBook::at_worktree(const fs::path& folder) const {
-  if (number_of(folder.filename().native()) == 0) return std::nullopt;
+  if (!is_task_id(folder.filename().native())) return std::nullopt;
   std::optional<Task> task = find(folder.filename().native());
   return task && task->place && task->place->worktree == folder ? task : std::nullopt;
+}
+
+std::optional<Task> TaskBook::current(const fs::path& root) const {
+  const std::optional<std::string> launched_for = own_task();
+  return launched_for ? find(*launched_for) : at_worktree(root);
 }
 
 Task TaskBook::create(const Json& description) const {
@@ -192,7 +199,5 @@ FileLock TaskBook::lock_worker(const Task& task) const {
     refuse("{} already has a worker", task.id);
   }
 }
-
-std::optional<std::string> own_task() { return environment("PMM_TASK"); }
 
 }  // namespace pmm

@@ -19,6 +19,9 @@ constexpr std::string_view kWorktreesFolder = ".pmm-worktrees";
 /// Nothing outside git, and for a bare repository or a submodule.
 std::optional<fs::path> main_checkout(const Workspace& workspace);
 
+/// `T7` may be written `t7` or `7`.
+bool is_task_id(std::string_view word);
+
 struct TaskList {
   std::vector<Task> tasks;            ///< Oldest first.
   std::vector<std::string> problems;  ///< One for each log that cannot be read.
@@ -28,13 +31,14 @@ class TaskBook {
  public:
   explicit TaskBook(const Workspace& workspace);
 
-  /// `T7` may be written `t7` or `7`.
   std::optional<Task> find(std::string_view id) const;
   /// The same, but refuses an unknown id.
   Task get(std::string_view id) const;
   TaskList all() const;
   /// The task whose worktree has this top folder.
   std::optional<Task> at_worktree(const fs::path& folder) const;
+  /// The task whose background worker this process descends from, or else the one whose worktree this is.
+  std::optional<Task> current(const fs::path& root) const;
 
   Task create(const Json& description) const;
   /// Appends the event that `decide` makes of the task as it is under the lock; nothing if that is null.
@@ -56,8 +60,5 @@ class TaskBook {
   fs::path folder_;
   std::optional<fs::path> main_checkout_;
 };
-
-/// The task that `PMM_TASK` names: this process descends from its background worker.
-std::optional<std::string> own_task();
 
 }  // namespace pmm

@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "support/git.hpp"
 #include "support/hash.hpp"
 #include "support/json_input.hpp"
-#include "support/process.hpp"
 #include "support/self.hpp"
 #include "support/text.hpp"
 #include "workflow/task/planning.hpp"
@@ -18,9 +18,8 @@ void require_gh() {
 }
 
 std::string gh(const fs::path& folder, std::vector<std::string> arguments, std::string input = {}) {
-  Launch launch = git_launch(folder, {});
-  launch.argv = std::move(arguments);
-  launch.argv.insert(launch.argv.begin(), "gh");
+  arguments.insert(arguments.begin(), "gh");
+  Launch launch = launch_in(folder, std::move(arguments));
   launch.input = std::move(input);
   const Finished finished = run(launch);
   if (!finished.ok()) fail("gh {} {} failed: {}", launch.argv[1], launch.argv[2], one_line(finished.err, 600));
@@ -70,9 +69,10 @@ std::string open_pull_request(const fs::path& folder, const Task& task) {
   require_gh();
   const TaskPlace& place = task.place.value();
   const GateReport& report = task.report.value();
-  std::string remote = git_line(folder, {"config", "branch." + place.into + ".remote"});
+  const Git git = Git::online(folder);
+  std::string remote = git.line({"config", "branch." + place.into + ".remote"});
   if (remote.empty() || remote == ".") remote = "origin";
-  git(folder, {"push", "-q", "--", remote, report.commit + ":refs/heads/" + place.branch});
+  git.run({"push", "-q", "--", remote, report.commit + ":refs/heads/" + place.branch});
 
   const Json open = parse_json(gh(folder, {"pr", "list", "--head=" + place.branch, "--state=open", "--json=url"}));
   if (open.is_array() && !open.empty()) return address_in(text_at(open[0], "url"));

@@ -9,12 +9,13 @@
 #include <vector>
 
 #include "support/process.hpp"
+#include "workflow/task/output.hpp"
 
 namespace pmm {
 
 class Job {
  public:
-  /// It has no input, and its output is appended to `output`.
+  /// It has no input. Its output is appended to `output` during `wait`, with secrets masked.
   Job(const Launch& launch, const fs::path& output);
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
@@ -23,22 +24,21 @@ class Job {
 
   /// Its status as in `Finished`, if it ends within that time.
   std::optional<int> wait(std::chrono::milliseconds time);
+  std::size_t bytes_printed() const { return bytes_printed_; }
 
  private:
-  fs::path output_;  ///< Its secrets are masked when the job ends.
-  pid_t leader_;
+  /// Moves some output to the log. False if none came within that time.
+  bool relay(int milliseconds);
+  void relay_rest();
+  void reap();
+
+  MaskedLog log_;
+  Descriptor pipe_;
+  std::size_t bytes_printed_ = 0;
+  pid_t leader_ = -1;
   pid_t watchdog_ = -1;
   Descriptor lifeline_;
   std::optional<int> status_;
 };
-
-/// A command line from the settings, for `sh`. Its `{tests}` stands for `tests`, which the shell never reads as code.
-std::vector<std::string> shell_argv(std::string command, const std::vector<std::string>& tests = {});
-
-/// The end of a command's output, as whole lines.
-std::string tail_of(const fs::path& output, std::size_t bytes);
-/// Its last lines that are not blank, fit to be shown: without colours or secrets, and cut if long.
-std::vector<std::string> last_lines(const fs::path& output, std::size_t count);
-std::string without_colours(std::string text);
 
 }  // namespace pmm

@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include "support/process.hpp"
 #include "support/text.hpp"
 #include "workflow/gate/checks.hpp"
+#include "workflow/task/branches.hpp"
 #include "workflow/task/github.hpp"
 #include "workflow/task/planning.hpp"
 #include "workflow/task/repository_lock.hpp"
@@ -33,14 +33,15 @@ Task verified_task(const TaskBook& book, const fs::path& folder, std::string_vie
 }
 
 std::string merge_commit(const fs::path& folder, const Task& task, const std::string& head, const std::string& commit) {
+  const Git git = Git::online(folder);
   const Finished merged =
-      try_git(folder, {"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", head, commit});
+      git.attempt({"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", head, commit});
   const std::vector<std::string_view> fields = split(merged.out, '\0');
   if (fields.empty()) fail("git merge-tree, which needs git 2.38, failed: {}", one_line(merged.err, 200));
   if (!merged.ok()) refuse_merge(task, head, "conflicts in " + some_of({fields.begin() + 1, fields.end()}));
   std::vector<std::string> command{"commit-tree", "-p", head, "-p", commit, std::string(fields[0])};
-  if (git_line(folder, {"config", "--bool", "commit.gpgSign"}) == "true") command.emplace_back("-S");
-  return std::string(trim(git(folder, std::move(command), fmt::format("Merge {}: {}\n", task.id, task.title))));
+  if (git.line({"config", "--bool", "commit.gpgSign"}) == "true") command.emplace_back("-S");
+  return std::string(trim(git.run(command, fmt::format("Merge {}: {}\n", task.id, task.title))));
 }
 
 /// Git merges without complaint one side that removes a symbol and another that starts to use it.
@@ -63,7 +64,7 @@ void advance(Project& project, const Task& task, const fs::path& folder) {
   const std::string& commit = task.report.value().commit;
   const std::string head = [&] {
     const RepositoryLock lock(project.workspace());  // The git of a merge that was killed may still be at work.
-    return git_line(folder, {"rev-parse", "HEAD"});
+    return Git(folder).commit_of("HEAD");
   }();
   if (is_ancestor(folder, commit, head)) return;
   std::string merge = commit;
@@ -73,7 +74,7 @@ void advance(Project& project, const Task& task, const fs::path& folder) {
       refuse_merge(task, head, "and what was merged since would break each other: " + some_of(uses));
   }
   const Finished moved = RepositoryLock(project.workspace())
-                             .try_git(folder, {"merge", "-q", "--ff-only", "--no-squash", "--no-autostash",
+                             .attempt(folder, {"merge", "-q", "--ff-only", "--no-squash", "--no-autostash",
                                                "--no-overwrite-ignore", merge});
   if (!moved.ok())
     refuse("{} was not merged, and nothing was changed in {}: {}", task.id, folder.native(), one_line(moved.err, 600));
@@ -109,11 +110,11 @@ MergeResult merge_task(Project& project, std::string_view id) {
     const FileLock one_at_a_time(workspace.state_folder / "merge.lock", Deadline(std::chrono::hours(1)));
     const Settings settings = settings_at(*folder, task.report.value().base);
     const CommandRunner runner(book, task, settings, *folder);
-    const std::vector<std::string> checks = settings.list("task.post_merge");
+    const bool has_check = !settings.list("task.post_merge").empty();  // A wrong value fails before the merge.
     advance(project, verified_task(book, *folder, id), *folder);
-    Json event{{"event", "merged"}, {"commit", git_line(*folder, {"rev-parse", "HEAD"})}};
-    if (!checks.empty()) result.post_merge = runner.run_lines("post_merge", checks);
-    if (result.post_merge && result.post_merge->outcome == GateCheck::Outcome::failed) {
+    Json event{{"event", "merged"}, {"commit", Git(*folder).commit_of("HEAD")}};
+    if (has_check) result.post_merge = runner.run_setting("post_merge");
+    if (result.post_merge && result.post_merge->failed()) {
       result.rework = open_rework(book, task, *result.post_merge);
       event["rework"] = result.rework->id;
     }

@@ -6,8 +6,11 @@
 #include <unordered_map>
 
 #include "query/calls.hpp"
+#include "query/hierarchy.hpp"
 #include "query/lookup.hpp"
 #include "query/purpose.hpp"
+#include "query/targets.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -53,11 +56,9 @@ class Radii {
         for (const SymbolId id : symbols_of(graph, *file)) reach(id, 0);
     for (const SymbolId target : targets.symbols) {
       radius.files.emplace(graph.path(target.file));
-      const Symbol& outer = graph.symbol(target);
       reach(target, 0);
-      for (const Symbol& inner : graph.outline(target.file).symbols)
-        if (inner.tag != 0 && inner.line > outer.line && inner.end_line <= outer.end_line)
-          reach({target.file, inner.tag}, 0);
+      for (const SymbolId inner : symbols_of(graph, target.file))
+        if (encloses(graph, target, inner)) reach(inner, 0);
     }
     for (std::size_t next = 0; next < radius.symbols.size() && seen.size() < kMaxRadius; ++next) {
       const auto [id, steps] = radius.symbols[next];
@@ -70,7 +71,7 @@ class Radii {
   /// A test that covers both tasks is no conflict between them.
   const std::vector<SymbolId>& users_of(SymbolId id) {
     const auto [entry, is_new] = users_.try_emplace(id);
-    if (!is_new || id.tag == 0) return entry->second;
+    if (!is_new || is_file(id)) return entry->second;
     const Graph& graph = project_.graph();
     for (const Call& call : callers_of(graph, {id}))
       if (call.how != How::possible && purpose_of(graph.path(call.from.file)) != Purpose::test)

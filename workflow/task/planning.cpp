@@ -2,11 +2,15 @@
 
 #include <set>
 
+#include "engine/prose/secrets.hpp"
 #include "grammars/source.hpp"
-#include "memory/anchored.hpp"
-#include "memory/secrets.hpp"
+#include "memory/anchors/anchored.hpp"
 #include "query/calls.hpp"
+#include "query/definitions.hpp"
 #include "query/lookup.hpp"
+#include "query/targets.hpp"
+#include "support/lists.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -17,8 +21,7 @@ using Words = std::vector<std::string>;
 Words vetted_list(std::string_view what, const Words& items) {
   Words kept;
   for (const std::string& item : items)
-    if (!trim(item).empty() && std::find(kept.begin(), kept.end(), item) == kept.end())
-      kept.push_back(vetted(what, item));
+    if (!trim(item).empty() && !is_in(item, kept)) kept.push_back(vetted(what, item));
   return kept;
 }
 

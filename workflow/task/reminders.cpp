@@ -1,11 +1,12 @@
 #include "workflow/task/reminders.hpp"
 
 #include <fcntl.h>
-#include <re2/re2.h>
 #include <unistd.h>
 
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "workflow/task/book.hpp"
+#include "workflow/tool_call.hpp"
 
 namespace pmm {
 namespace {
@@ -15,9 +16,9 @@ std::optional<Task> task_in_prompt(const TaskBook& book, const fs::path& transcr
   const Descriptor file(::open(transcript.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   std::string head(256 << 10, '\0');
   head.resize(std::max<ssize_t>(0, file ? ::read(file.get(), head.data(), head.size()) : 0));
-  static const RE2 heading(R"(# Brief for task (T\d+))", RE2::Latin1);
-  std::string id;
-  return RE2::PartialMatch(head, heading, &id) ? book.find(id) : std::nullopt;
+  static const Pattern heading(R"(# Brief for task (T\d+))", Pattern::bytes);
+  const auto match = heading.find(head);
+  return match ? book.find(match->at(1)) : std::nullopt;
 }
 
 bool needs_person(const Task& task) {
@@ -33,19 +34,17 @@ std::vector<OpenTask> open_tasks(const Workspace& workspace) {
   std::vector<OpenTask> open;
   open.reserve(tasks.size());
   for (const Task& task : tasks)
-    open.push_back({task.id, one_line(task.title, 120), std::string(to_string(task.state)), one_line(task.next(), 400),
-                    task.place && task.place->worktree == workspace.root});
+    open.push_back(
+        {task.id, one_line(task.title, 120), std::string(to_string(task.state)), one_line(task.next(), 400)});
   return open;
 }
 
-std::optional<std::string> remind_worker(Project& project, const Stopping& stopping) {
-  const TaskBook book(project.workspace());
-  std::optional<Task> task;
-  if (stopping.agent == "pmm:worker") task = task_in_prompt(book, stopping.agent_transcript);
-  if (!task && (stopping.agent.empty() || stopping.agent == "pmm:worker")) {
-    const std::optional<std::string> launched_for = own_task();
-    task = launched_for ? book.find(*launched_for) : book.at_worktree(project.root());
-  }
+std::optional<std::string> remind_worker(const Workspace& workspace, std::string_view agent,
+                                         const fs::path& transcript) {
+  if (!agent.empty() && agent != kWorker) return std::nullopt;
+  const TaskBook book(workspace);
+  std::optional<Task> task = agent.empty() ? std::nullopt : task_in_prompt(book, transcript);
+  if (!task) task = book.current(workspace.root);
   if (!task) return std::nullopt;
 
   std::optional<std::string> reminder;

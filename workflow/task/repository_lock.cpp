@@ -18,18 +18,17 @@ RepositoryLock::RepositoryLock(const Workspace& workspace)
 // Closing would not be enough: a daemon that a git hook started may have inherited the lock.
 RepositoryLock::~RepositoryLock() { ::flock(lock_.get(), LOCK_UN); }
 
-Finished RepositoryLock::try_git(const fs::path& folder, std::vector<std::string> arguments) const {
+Finished RepositoryLock::attempt(const fs::path& folder, const Git::Words& arguments) const {
   fs::remove(output_);
-  const pid_t child = start_detached(git_launch(folder, std::move(arguments)), output_);
+  const pid_t child = start_detached(Git::online(folder).launch(arguments), output_);
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   return {.status = status == 0 ? 0 : 1, .err = read_file(output_).value_or("")};
 }
 
-void RepositoryLock::git(const fs::path& folder, std::vector<std::string> arguments) const {
-  const std::string command = arguments.at(0);
-  const Finished finished = try_git(folder, std::move(arguments));
-  if (!finished.ok()) fail("git {} failed: {}", command, trim(finished.err));
+void RepositoryLock::run(const fs::path& folder, const Git::Words& arguments) const {
+  const Finished finished = attempt(folder, arguments);
+  if (!finished.ok()) fail("git {} failed: {}", arguments.at(0), trim(finished.err));
 }
 
 }  // namespace pmm

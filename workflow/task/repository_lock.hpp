@@ -1,11 +1,8 @@
 // Changing branches and checkouts, one change at a time and never by half.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "index/workspace.hpp"
-#include "support/process.hpp"
+#include "support/git.hpp"
 
 namespace pmm {
 
@@ -19,9 +16,9 @@ class RepositoryLock {
   ~RepositoryLock();
 
   /// All that git prints is in `err`.
-  Finished try_git(const fs::path& folder, std::vector<std::string> arguments) const;
+  Finished attempt(const fs::path& folder, const Git::Words& arguments) const;
   /// Fails with git's message.
-  void git(const fs::path& folder, std::vector<std::string> arguments) const;
+  void run(const fs::path& folder, const Git::Words& arguments) const;
 
  private:
   fs::path output_;

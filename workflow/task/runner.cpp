@@ -1,30 +1,36 @@
 #include "workflow/task/runner.hpp"
 
+#include "support/lists.hpp"
 #include "support/text.hpp"
+#include "workflow/task/command_line.hpp"
 #include "workflow/task/job.hpp"
 
 namespace pmm {
 namespace {
 
-constexpr std::size_t kLinesOfFailure = 30;
-
-}  // namespace
+constexpr std::size_t kShownCommandBytes = 120;
 
 std::chrono::seconds command_timeout(const Settings& settings) {
   constexpr long kWeek = 7L * 24 * 3600;
   return std::chrono::seconds(std::min(kWeek, settings.number("task.timeout_seconds", 1800)));
 }
 
+}  // namespace
+
+std::vector<std::string> command_lines(const Settings& settings, std::string_view name) {
+  std::vector<std::string> lines = settings.list(fmt::format("task.{}", name));
+  std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+  return lines;
+}
+
 CommandRunner::CommandRunner(const TaskBook& book, const Task& task, const Settings& settings, fs::path folder)
-    : book_(book), task_(task), timeout_(command_timeout(settings)), folder_(std::move(folder)) {}
+    : book_(book), task_(task), settings_(settings), timeout_(command_timeout(settings)), folder_(std::move(folder)) {}
 
 std::string CommandRunner::run_one(const TaskCommand& command, const fs::path& output) const {
-  Launch launch = git_launch(folder_ / command.folder, {});  // For its environment, in which git sees this folder.
-  launch.argv = {"/bin/sh", "-c", "exec \"$@\"", "sh"};      // So that a missing program is just a failure.
-  launch.argv.insert(launch.argv.end(), command.argv.begin(), command.argv.end());
-  launch.environment["PMM_ORIGIN"] = task_.place.value().origin;
-  // Python would trust its cache of a file that was changed within the second and kept its size.
-  launch.environment["PYTHONDONTWRITEBYTECODE"] = "1";
+  // Through the shell, so that a missing program is just a failure.
+  Launch launch = launch_for(task_, folder_, {"/bin/sh", "-c", R"(exec "$@")", "sh"});
+  extend(launch.argv, command.argv);
+  launch.folder /= command.folder;
 
   Job job(launch, output);
   for (const Deadline deadline(timeout_); !deadline.passed();) {
@@ -45,7 +51,7 @@ GateCheck CommandRunner::run(std::string_view name, const std::vector<TaskComman
   check.output = book_.folder(task_) / fmt::format("{}-{}.log", name, task_.log.size());
   fs::remove(check.output);
   for (const TaskCommand& command : commands) {
-    const std::string shown = one_line(command.shown, 200);
+    const std::string shown = one_line(command.shown, kShownCommandBytes);
     if (const std::string fault = run_one(command, check.output); !fault.empty()) {
       check.outcome = GateCheck::Outcome::failed;
       check.summary = fmt::format("`{}` {}", shown, fault);
@@ -57,10 +63,10 @@ GateCheck CommandRunner::run(std::string_view name, const std::vector<TaskComman
   return check;
 }
 
-GateCheck CommandRunner::run_lines(std::string_view name, const std::vector<std::string>& lines) const {
+GateCheck CommandRunner::run_setting(std::string_view name) const {
   std::vector<TaskCommand> commands;
-  for (const std::string& line : lines)
-    if (!trim(line).empty()) commands.push_back({.shown = line, .argv = shell_argv(line)});
+  for (const std::string& line : command_lines(settings_, name))
+    commands.push_back({.shown = line, .argv = shell_argv(line)});
   return run(name, commands);
 }
 

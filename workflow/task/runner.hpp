@@ -13,9 +13,11 @@ namespace pmm {
 
 /// The keys under `task` whose commands the gate runs after the tests, in order.
 constexpr std::string_view kGateCommands[] = {"build", "lint", "functional", "visual"};
+/// How much of a failed command's output its check quotes.
+constexpr std::size_t kLinesOfFailure = 30;
 
-/// How long one command may take.
-std::chrono::seconds command_timeout(const Settings& settings);
+/// The lines of the setting `task.NAME`, less the blank ones.
+std::vector<std::string> command_lines(const Settings& settings, std::string_view name);
 
 struct TaskCommand {
   std::string shown;
@@ -30,8 +32,8 @@ class CommandRunner {
   /// One after another, up to the first that fails. With none, the check is skipped.
   /// Refuses to go on once the task is paused or cancelled.
   GateCheck run(std::string_view name, const std::vector<TaskCommand>& commands) const;
-  /// The same for shell command lines.
-  GateCheck run_lines(std::string_view name, const std::vector<std::string>& lines) const;
+  /// The same for the lines of the setting `task.NAME`.
+  GateCheck run_setting(std::string_view name) const;
 
  private:
   /// What went wrong, if anything did.
@@ -39,6 +41,7 @@ class CommandRunner {
 
   const TaskBook& book_;
   const Task& task_;
+  const Settings& settings_;
   std::chrono::seconds timeout_;
   fs::path folder_;
 };

@@ -6,7 +6,7 @@
 #include <array>
 #include <span>
 
-#include "support/glob.hpp"
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -111,6 +111,8 @@ void take_activity(Task& task, std::string_view kind, const Json& event) {
 std::string_view to_string(TaskState state) { return kStates.at(static_cast<std::size_t>(state)); }
 std::vector<std::string> task_state_names() { return {kStates.begin(), kStates.end()}; }
 std::string_view to_string(GateCheck::Outcome outcome) { return kOutcomes.at(static_cast<std::size_t>(outcome)); }
+std::optional<std::string> own_task() { return environment("PMM_TASK"); }
+
 std::string_view abbreviated(std::string_view commit) { return commit.substr(0, 10); }
 
 std::string some_of(const std::vector<std::string>& items, std::size_t count) {
@@ -125,7 +127,7 @@ bool covers(const std::vector<std::string>& patterns, std::string_view path) {
 std::vector<std::string> GateReport::failed_checks() const {
   std::vector<std::string> names;
   for (const GateCheck& check : checks)
-    if (check.outcome == GateCheck::Outcome::failed) names.push_back(check.name);
+    if (check.failed()) names.push_back(check.name);
   return names;
 }
 
@@ -218,8 +220,10 @@ void Task::require(TaskStep step) const {
   if (allows(step)) return;
   const std::string_view name = kSteps.at(static_cast<std::size_t>(step));
   if (!is_open()) refuse("cannot {} {}: it is {}, and no step is legal after that", name, id, to_string(state));
-  refuse("cannot {} {}: it is {}. Legal steps: {}. Next: {}", name, id, to_string(state),
-         fmt::join(legal_steps(), ", "), next());
+  const std::string standing = state == backlog  ? "is in the backlog"
+                               : state == failed ? "has failed"
+                                                 : fmt::format("is {}", to_string(state));
+  refuse("cannot {} {}: it {}. Legal steps: {}. Next: {}", name, id, standing, fmt::join(legal_steps(), ", "), next());
 }
 
 std::string Task::next() const {
@@ -228,7 +232,8 @@ std::string Task::next() const {
   };
   if (state == failed && hurdle() == Hurdle::person)
     return fmt::format("{} attempts failed, so a person must allow another with {}", failures, command("approve"));
-  if (worker_alive && (state == running || state == failed))
+  const bool is_anothers = worker_alive && own_task() != id;
+  if (is_anothers && (state == running || state == failed))
     return "its worker is at it; follow it with " + command("progress");
   const std::string_view cause = hurdle() == Hurdle::root_cause ? " --cause ROOT_CAUSE" : "";
   switch (state) {
@@ -239,6 +244,7 @@ std::string Task::next() const {
     case paused: return command("resume");
     case parked: return fmt::format("a person answers \"{}\" with {}", question, command("resume", " --answer TEXT"));
     case failed:
+      if (worker_alive) return "fix it and run " + command("verify", cause);
       return fmt::format("fix it and run {}, or hand it over with {}", command("verify", cause),
                          command("start", cause));
     case verified: return command("merge");
@@ -247,21 +253,6 @@ std::string Task::next() const {
     case cancelled: break;
   }
   return {};
-}
-
-std::string describe_event(const Json& event) {
-  const std::string kind = event.at("event");
-  if (is_one_of(kind, {"checked-out", "prepared", "mirrored"})) return {};
-  if (kind == "judged") {
-    const GateReport report = GateReport::from_json(event);
-    if (report.passed()) return fmt::format("gate passed at {}", abbreviated(report.commit));
-    return fmt::format("gate failed at {}: {}", abbreviated(report.commit), fmt::join(report.failed_checks(), ", "));
-  }
-  std::string label = is_one_of(kind, {"launched", "exited", "reminded"}) ? "worker " + kind : kind;
-  for (const char* key : {"text", "question", "answer", "reason", "cause", "fault", "url"})
-    if (const std::string detail = event.value(key, ""); !detail.empty())
-      return fmt::format("{}{}: {}", label, kind == "noted" ? "" : fmt::format(" ({})", key), one_line(detail, 600));
-  return label;
 }
 
 }  // namespace pmm

@@ -72,6 +72,8 @@ struct GateCheck {
   std::string summary;
   std::vector<std::string> details;
   std::string output;  ///< The file with all that its commands printed.
+
+  bool failed() const { return outcome == Outcome::failed; }
 };
 std::string_view to_string(GateCheck::Outcome outcome);
 
@@ -129,6 +131,7 @@ struct Task {
   /// Adds an event to the log. One of an unknown kind, from a later release, changes nothing else.
   void apply(Json event);
 
+  std::string chosen_tier() const { return tier.empty() ? "medium" : tier; }
   bool is_open() const { return state != TaskState::merged && state != TaskState::cancelled; }
   /// Whether a worker may be at it.
   bool is_active() const;
@@ -141,8 +144,9 @@ struct Task {
   std::string next() const;
 };
 
-/// An event of a task's log in a few words; empty for mere bookkeeping.
-std::string describe_event(const Json& event);
+/// The task that `PMM_TASK` names: this process descends from its background worker.
+std::optional<std::string> own_task();
+
 /// The first digits of a commit's hash.
 std::string_view abbreviated(std::string_view commit);
 /// "a, b, c and 4 more".

@@ -1,8 +1,12 @@
 #include "workflow/task/work.hpp"
 
-#include "support/process.hpp"
+#include "support/git.hpp"
+#include "support/lists.hpp"
+#include "support/text.hpp"
+#include "workflow/task/branches.hpp"
 #include "workflow/task/planning.hpp"
 #include "workflow/task/worker.hpp"
+#include "workflow/task/worker_command.hpp"
 #include "workflow/task/worktree.hpp"
 
 namespace pmm {
@@ -19,12 +23,15 @@ void require_prerequisites(const TaskBook& book, const Task& task) {
   }
 }
 
+/// Notes that `pmm init` has just made are among what a task would go without.
 std::vector<std::string> remarks_on_origin(const TaskPlace& place) {
-  const std::string status = git(place.origin, {"status", "--porcelain", "--", std::string(kSettingsFile)});
-  if (!status.empty())
+  const std::string status = Git::online(place.origin).run({"status", "--porcelain", "-z", "--no-renames"});
+  std::vector<std::string> paths;
+  for (const std::string_view entry : split(status, '\0')) paths.emplace_back(entry.substr(3));
+  if (paths.empty()) return {};
+  if (is_in(kSettingsFile, paths))
     return {fmt::format("{} has uncommitted changes, and a task obeys only the committed file", kSettingsFile)};
-  if (try_git(place.origin, {"diff", "--quiet", "--no-ext-diff", "--no-textconv", "HEAD"}).ok()) return {};
-  return {"The task starts from HEAD, without the uncommitted changes in this checkout"};
+  return {"The task starts from HEAD, without what is uncommitted here: " + some_of(paths, 3)};
 }
 
 Task brief_and_launch(Project& project, const TaskBook& book, const Task& task, BriefWriter write) {

@@ -18,9 +18,6 @@ struct StepResult {
   std::vector<std::string> remarks;  ///< What was kept, or needs attention.
 };
 
-/// Words a brief as a worker is to read it.
-using BriefWriter = std::string (*)(const Brief& brief);
-
 struct StartRequest {
   bool run = false;
   std::optional<std::string> cause;  ///< Of the failures so far.

@@ -6,15 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "index/project.hpp"
 #include "workflow/task/book.hpp"
 
 namespace pmm {
-
-/// `task.worker`, or else `claude -p`, allowed to edit, to commit and to run the configured
-/// commands and the tests.
-/// It reads its brief from standard input.
-std::vector<std::string> worker_command(Project& project, const Settings& settings, const Task& task);
 
 /// Starts `pmm task supervise` in the background, and returns once that has launched the worker.
 Task launch_worker(const TaskBook& book, const Task& task, const std::string& brief);

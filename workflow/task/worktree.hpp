@@ -42,38 +42,6 @@ class TrialCheckout {
   fs::path folder_;
 };
 
-/// The output of a git command that prints one line; empty if it fails.
-std::string git_line(const fs::path& folder, std::vector<std::string> arguments);
-/// The commit at the tip of a branch; empty if there is no such branch.
-std::string tip_of(const fs::path& folder, std::string_view branch);
-bool is_ancestor(const fs::path& folder, const std::string& older, const std::string& newer);
-/// The folder in which a branch is checked out.
-std::optional<fs::path> checkout_of(const fs::path& folder, std::string_view branch);
-
-/// The commit that the task would be merged into; empty if that branch has gone.
-std::string parent_tip(const fs::path& folder, const TaskPlace& place);
-/// Where the task's own commits begin: its base, or the later commit of its parent branch that it has taken in.
-std::string fork_point(const fs::path& folder, const TaskPlace& place);
-/// Their hashes and subjects, latest first.
-std::vector<std::string> own_commits(const fs::path& folder, const TaskPlace& place);
-Settings settings_at(const fs::path& folder, const std::string& commit);
-
-/// What a worktree holds besides its last commit. A folder that git ignores as a whole is one entry.
-struct Loose {
-  std::vector<std::string> modified;
-  std::vector<std::string> untracked;
-  std::vector<std::string> ignored;
-
-  static Loose in(const fs::path& worktree);
-  /// The untracked and ignored entries that have come since `earlier`.
-  std::vector<std::string> made_since(const Loose& earlier) const;
-  /// The modified and untracked files, less caches and by-products.
-  std::vector<std::string> uncommitted(const Task& task) const;
-};
-
-/// Those that someone has written to since the last setup or gate run, which makes them work.
-std::vector<std::string> edited_by_products(const Task& task);
-
 /// Removes the worktree and the branch of a closed task as far as they hold nothing else. Says what stays, and why.
 std::vector<std::string> clean_up(const TaskBook& book, const Workspace& workspace, const Task& task);
 

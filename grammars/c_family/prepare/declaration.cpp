@@ -193,7 +193,10 @@ std::optional<std::string_view> Declaration::tidy_type() {
   if (tag == parts_.end() || is_function()) return std::nullopt;
   const Part* name = nullptr;
   for (const Part& part : std::span(tag, parts_.end())) {
-    const bool follows_name = name != nullptr && part.parentheses != 0 && !code_.text(part.first).starts_with("__attr");
+    // In `struct item MAKE(x) {` it heads a function, but in `class API OLD("why") Item {` it does not.
+    const bool follows_name = name != nullptr && part.parentheses != 0 &&
+                              !code_.text(part.first).starts_with("__attr") &&
+                              (name->role != Role::macro || &part == &parts_.back());
     if (part.role == Role::star || follows_name) return std::nullopt;
     if (part.is_name() && part.parentheses == 0 && (name == nullptr || name->role == Role::macro)) name = &part;
   }

@@ -12,13 +12,18 @@ namespace {
 // A file with more is a generated table of registers. The Linux kernel's hold millions.
 constexpr std::size_t kMaxNumberMacros = 2000;
 
+bool names_other_system(Lexer condition) {
+  for (Token token = condition.next(); token.sort != Token::end; token = condition.next())
+    if (token.sort == Token::word && is_for_other_system(condition.text(token))) return true;
+  return false;
+}
+
 class Preprocessor {
  public:
   explicit Preprocessor(std::string& text) : text_(text), lexer_(text), result_{text} {}
 
   Code run() {
-    for (std::size_t at = 0; (at = text_.find(kLikelihoodMark, at)) != std::string::npos;) text_[at] = ' ';
-
+    erase_doubt_marks(text_);
     for (;;) {
       const Token token = lexer_.next();
       if (token.sort == Token::directive) {
@@ -40,11 +45,9 @@ class Preprocessor {
     std::size_t open_brackets = 0;
     bool skips_branch = false;
     bool skips_rest = false;
-    bool is_likely = false;
-    bool is_decided = false;  ///< No later branch is likely.
+    unsigned outer_doubt = 0;
+    bool is_decided = false;  ///< A branch so far holds.
   };
-
-  bool is_likely() const { return conditionals_.empty() || conditionals_.back().is_likely; }
 
   bool is_skipping() const { return !conditionals_.empty() && conditionals_.back().skips_branch; }
 
@@ -70,18 +73,20 @@ class Preprocessor {
     if (!is_skipping() &&
         (keyword == "include" || keyword == "import" || (keyword == "define" && tidy_macro(words, token.stop))))
       return result_.directives.push_back({token, result_.tokens.size()});
-    const bool was_likely = is_likely();
+    const unsigned doubt_before = conditions_.doubt;
     if (keyword.starts_with("if")) {
       conditionals_.push_back({.first_token = result_.tokens.size(),
                                .open_brackets = open_.size(),
                                .skips_rest = is_skipping(),
-                               .is_decided = !was_likely});
-    }
-    if (keyword == "endif" && !conditionals_.empty()) conditionals_.pop_back();
-    if (keyword.starts_with("if") || (keyword.starts_with("el") && !conditionals_.empty()))
+                               .outer_doubt = doubt_before});
       begin_branch(keyword, words);
+    } else if (!conditionals_.empty() && (keyword == "endif" || keyword.starts_with("el"))) {
+      conditions_.doubt = conditionals_.back().outer_doubt;
+      keyword == "endif" ? conditionals_.pop_back() : begin_branch(keyword, words);
+    }
     result_.blank(token);
-    if (was_likely != is_likely()) text_[token.start] = kLikelihoodMark;
+    if (conditions_.doubt != doubt_before)
+      write_doubt_mark(std::span(text_).subspan(token.start, token.stop - token.start), conditions_.doubt);
   }
 
   void begin_branch(std::string_view keyword, Lexer words) {
@@ -92,7 +97,8 @@ class Preprocessor {
     current.skips_branch = current.skips_rest || (subject == "0" && words.next().sort == Token::end);
     const bool holds = keyword.ends_with("def") ? conditions_.is_defined(subject) != keyword.ends_with("ndef")
                                                 : keyword == "else" || conditions_.hold(condition);
-    current.is_likely = holds && !current.is_decided;
+    if (current.is_decided || !holds)
+      conditions_.doubt += current.is_decided || names_other_system(condition) ? kExcluded : kUnproven;
     current.is_decided = current.is_decided || holds;
   }
 
@@ -114,7 +120,7 @@ class Preprocessor {
     Token last = name;
     Token token = words.next();
     if (token.sort == Token::number && ++number_macros_ > kMaxNumberMacros) return false;
-    if (is_likely()) conditions_.define(words.text(name), words.text(token));
+    conditions_.define(words.text(name), words.text(token));
     bool in_parameters = token.sort == '(' && token.start == name.stop;
     const bool has_parameters = in_parameters;
     bool has_body = false;

@@ -1,10 +1,9 @@
 // One walk over the tokens, statement by statement.
 #include "grammars/c_family/prepare/prepare.hpp"
 
-#include <cctype>
-
 #include "engine/syntax.hpp"
 #include "grammars/c_family/prepare/declaration.hpp"
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 namespace pmm::c_family {
@@ -207,7 +206,7 @@ class Tidier {
     if (!declares || !code_[next].opens_line || code_.is_any(next, "{:")) return at;
     code_[next].opens_statement = true;
     const std::string_view whole = Span{code_[at].start, code_[next - 1].stop}.in(code_.source);
-    if (contains(whole, "\n") || contains(whole, "/") || std::isalnum(static_cast<unsigned char>(whole[1])) == 0)
+    if (contains(whole, "\n") || contains(whole, "/") || !(is_letter(whole[1]) || is_digit(whole[1])))
       return context() == Context::members ? drop(at, next) : at;
     code_.source[code_[at].start] = '#';
     return next;
@@ -268,12 +267,12 @@ class Tidier {
     return sort(at) == '{' ? open(at, Context::statements) : at;
   }
 
-  /// A macro among them constrains the template: `template <class T, REQUIRES(…)>`.
+  /// A macro among them constrains the template: `template <class T, REQUIRES(…)>`. Its name stays, to say so.
   Index template_parameters(Index open) {
     const Index end = after_angles(code_, open);
     for (Index at = open; at < end; at = after(at))
       if (sort(at) == ',' && sort(at + 2) == '(' && code_.is_any(after(at + 2), ",>") && looks_like_macro(text(at + 1)))
-        code_.erase(at, after(at + 2));
+        code_.erase(at + 2, after(at + 2));
     return end;
   }
 

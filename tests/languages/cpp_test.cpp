@@ -1,0 +1,216 @@
+#include "languages/edges.hpp"
+
+namespace pmm::test {
+
+TEST_CASE("C++ calls go through namespaces, members, containers and templates", "[languages][c]") {
+  check_edges(R"(
+--- shop.h
+namespace shop {
+struct Item { int price() const; };
+template <class T> struct Box { T* operator->(); };
+class SHOP_API Cart : public Item {
+ public:
+  explicit Cart(int size);
+  Box<Item> first() REQUIRES(lock_);
+  void total();
+ private:
+  std::map<int, std::unique_ptr<Item>> items_ GUARDED_BY(lock_);
+};
+void print(const Item& item);
+}
+--- shop.cc
+namespace shop {
+int Item::price() const { return 0; }
+Cart::Cart(int size) {}
+void Cart::total() {
+  for (auto& [id, item] : items_) item->price();
+  first()->price();
+  price();
+}
+}
+--- main.cc
+void use(int size, std::string text) {
+  shop::Cart cart(size);
+  print(cart);
+  std::make_unique<shop::Cart>(1)->total();
+  text.price();
+}
+)",
+              R"(
+main.cc:2 use -> shop.cc:3 Cart
+main.cc:3 use -> shop.h:12 print
+main.cc:4 use -> shop.cc:3 Cart
+main.cc:4 use -> shop.cc:4 total
+shop.cc:5 shop.Cart.total -> shop.cc:2 price
+shop.cc:6 shop.Cart.total -> shop.cc:2 price
+shop.cc:6 shop.Cart.total -> shop.h:7 first
+shop.cc:7 shop.Cart.total -> shop.cc:2 price
+)");
+}
+
+TEST_CASE("C++ overloads go by type, const and &&", "[languages][c]") {
+  check_edges(R"(
+--- a.cc
+struct Text { Text(const char*); };
+struct List {
+  void add(const Text&);
+  void add(Text&&);
+  void add(long);
+  template <class T> void add(T*, int);
+  void begin();
+  void begin() const;
+  void show() const { begin(); }
+};
+void use(List list, Text text) {
+  list.add(text);
+  list.add(std::move(text));
+  list.add("converted");
+  list.add(1);
+  list.add(&text, 1);
+  list.begin();
+}
+)",
+              R"(
+a.cc:9 List.show -> a.cc:8 begin
+a.cc:12 use -> a.cc:3 add
+a.cc:13 use -> a.cc:4 add
+a.cc:14 use -> a.cc:4 add
+a.cc:15 use -> a.cc:5 add
+a.cc:16 use -> a.cc:6 add
+a.cc:17 use -> a.cc:7 begin
+)");
+}
+
+TEST_CASE("A C++ method hides the overloads of its bases, unless `using` names them", "[languages][c]") {
+  check_edges(R"(
+--- shapes.cpp
+struct Base { void put(int count) {} };
+struct Hiding : Base { void put(long count) {} };
+struct Open : Base {
+  using Base::put;
+  void put(long count) {}
+};
+void run(Hiding& hiding, Open& open, int count) {
+  hiding.put(count);
+  open.put(count);
+}
+)",
+              R"(
+shapes.cpp:8 run -> shapes.cpp:2 put
+shapes.cpp:9 run -> shapes.cpp:1 put
+)");
+}
+
+TEST_CASE("C++ looks in the namespaces of template arguments, and writes copy constructors", "[languages][c]") {
+  check_edges(R"(
+--- shop.cpp
+namespace shop {
+struct Item {
+  Item(int id) {}
+};
+int count(const std::vector<Item>& items) { return 0; }
+}
+class SHOP_API DEPRECATED("use Cart") Basket {
+ public:
+  void fill() {}
+};
+void run(const std::vector<shop::Item>& items, const shop::Item& item, Basket& basket) {
+  count(items);
+  new shop::Item(item);
+  basket.fill();
+}
+)",
+              R"(
+shop.cpp:12 run -> shop.cpp:5 count
+shop.cpp:13 run -> shop.cpp:2 Item
+shop.cpp:14 run -> shop.cpp:9 fill
+)");
+}
+
+TEST_CASE("A namespace that a macro opens is the one that other files write out", "[languages][c]") {
+  check_edges(R"(
+--- config.hpp
+#define SHOP_BEGIN namespace shop {
+#define SHOP_END }
+--- cart.hpp
+SHOP_BEGIN
+inline int total() { return 0; }
+namespace detail { inline int tax() { return 0; } }
+SHOP_END
+--- extra.hpp
+namespace shop { namespace detail { inline int tip() { return 0; } } }
+--- run.cpp
+int run() {
+  shop::total();
+  shop::detail::tax();
+  shop::detail::tip();
+}
+)",
+              R"(
+run.cpp:2 run -> cart.hpp:2 total
+run.cpp:3 run -> cart.hpp:3 tax
+run.cpp:4 run -> extra.hpp:1 tip
+)");
+}
+
+TEST_CASE("A C++ call is only possible while a constraint or an unknown argument decides it", "[languages][c]") {
+  constexpr std::string_view kFiles = R"(
+--- print.cpp
+template <class T, REQUIRES(is_compiled<T>)> void print(const T& text) {}
+void print(long number) {}
+template <class T, std::enable_if_t<is_small<T>, int> = 0> void only(T value) {}
+struct Query {};
+void find(const char* text, int from = 0) {}
+void find(const Query& query) {}
+void run(int number) {
+  print(number);
+  only(number);
+  find(TEXT("a"));
+}
+)";
+  check_edges(kFiles, "print.cpp:9 run -> print.cpp:3 only");
+  check_edges(kFiles, R"(
+print.cpp:8 run -> print.cpp:1 print
+print.cpp:8 run -> print.cpp:2 print
+print.cpp:10 run -> print.cpp:5 find
+print.cpp:10 run -> print.cpp:6 find
+)",
+              "possible-call");
+}
+
+TEST_CASE("A call on a variable that only a macro declares is possible", "[languages][c]") {
+  check_edges(R"(
+--- tree.cpp
+struct Tree { Tree child(); void clear(); };
+void size(int count) {}
+TEST_WITH_TREE(emptied) {
+  tree.child().clear();
+  std::cout.clear();
+  size(unknown);
+}
+)",
+              R"(
+tree.cpp:4 emptied -> tree.cpp:1 child
+tree.cpp:4 emptied -> tree.cpp:1 clear
+)",
+              "possible-call");
+}
+
+TEST_CASE("Neither a C++ template nor another source file's type answers for a namesake", "[languages][c]") {
+  check_edges(R"(
+--- stream.hpp
+template <class T> int read(Stream& in, T* to, int count) { return 0; }
+struct Label {};
+--- copy.c
+void copy(int from, char* to) { read(from, to, 1); }
+--- a.cpp
+#ifdef OPTIONAL
+struct Label {};
+#endif
+--- b.cpp
+void run() { Label(); }
+)",
+              "b.cpp:1 run -> stream.hpp:2 Label");
+}
+
+}  // namespace pmm::test
