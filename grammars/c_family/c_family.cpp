@@ -16,9 +16,11 @@ extern "C" const TSLanguage* tree_sitter_objc();
 namespace pmm::c_family {
 namespace {
 
-/// The first thing in the code that C does not have decides.
+/// The first thing in the code that C does not have decides. Without any code, the macros do.
 std::string_view header_dialect(Source source) {
   Lexer lexer(source.text);
+  bool has_code = false;
+  bool has_cpp_macro = false;
   for (Token before, token = lexer.next(), next; token.sort != Token::end; before = token, token = next) {
     next = lexer.next();
     const std::string_view text = lexer.text(token);
@@ -26,6 +28,8 @@ std::string_view header_dialect(Source source) {
     if (token.sort == Token::scope && before.sort == Token::word && next.sort == Token::word && !token.opens_line)
       return "cpp";
     if (token.sort == Token::directive && text.starts_with("#include <") && !contains(text, ".")) return "cpp";
+    has_code = has_code || token.sort == ';';
+    has_cpp_macro = has_cpp_macro || (!has_code && token.sort == Token::directive && contains(text, "::"));
     if (token.sort != Token::word || !(token.opens_line || before.sort == '(')) continue;
     switch (syntax_id(text)) {
       case "class"_id:
@@ -48,7 +52,7 @@ std::string_view header_dialect(Source source) {
       default: break;
     }
   }
-  return "c";
+  return has_cpp_macro && !has_code ? "cpp" : "c";
 }
 
 /// No build is run, so there is no search path. The file beside the includer comes first, as it does for a compiler,

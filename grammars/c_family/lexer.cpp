@@ -87,7 +87,10 @@ Token Lexer::next() {
   if (at_ == 0 && text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
   while (at_ < text_.size()) {
     const char letter = text_[at_];
-    if (static_cast<unsigned char>(letter) <= ' ' || letter == '\\') {
+    if (letter == '\\') {
+      // A continued line is the same line, on which `#` starts no directive.
+      at_ += peek(1) == '\n' ? 2 : peek(1) == '\r' && peek(2) == '\n' ? 3 : 1;
+    } else if (static_cast<unsigned char>(letter) <= ' ') {
       opens_line_ = opens_line_ || letter == '\n';
       ++at_;
     } else if (letter == '/' && peek(1) == '/') {

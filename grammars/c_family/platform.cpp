@@ -49,8 +49,8 @@ std::optional<long> predefined(std::string_view name) {
     default: break;
   }
   // A build system normally finds the features that it asks for.
-  const bool is_feature =
-      contains_any(name, {"HAVE_", "HAS_"}) || starts_with_any(name, {"CONFIG_", "__has_", "__cpp_"});
+  const bool is_feature = (contains_any(name, {"HAVE_", "HAS_"}) && !contains_any(name, {"HAVE_NO_", "HAS_NO_"})) ||
+                          starts_with_any(name, {"CONFIG_", "__has_", "__cpp_"});
   const bool is_platform =
       is_one_of(name, {"__x86_64__", "__LP64__", "__GLIBC__", "__STDC__", "__SIZEOF_INT128__", "__KERNEL__"}) ||
       selects_this_system(name);

@@ -119,6 +119,52 @@ run.c:4 run -> lock.h:14 wake
 )");
 }
 
+TEST_CASE("A lack is no feature, and another system is less likely than a later branch", "[languages][c]") {
+  check_edges(R"(
+--- lock.h
+#ifdef LIB_HAS_NO_THREADS
+static void lock(void) {}
+#else
+static void lock(void) {}
+#endif
+#if HAVE_OWN_KEYS
+#elif defined(_WIN32)
+static void key(void) {}
+#else
+static void key(void) {}
+#endif
+--- run.c
+void run(void) {
+  lock();
+  key();
+}
+)",
+              R"(
+run.c:2 run -> lock.h:4 lock
+run.c:3 run -> lock.h:10 key
+)");
+}
+
+TEST_CASE("Statements that are given to a macro are read as statements", "[languages][c]") {
+  const std::string code = R"(
+void step(int at) {}
+void first(void) {
+  TIMED(for (int at = 0; at < 9; ++at) step(at), "loop");
+}
+void second(void) {
+  DEBUG_ONLY(int at = 1; step(at););
+}
+void third(void) { step(3); }
+)";
+  for (const std::string file : {"a.c", "a.cpp"})
+    check_edges("--- " + file + code, fmt::format(R"(
+{0}:3 first -> {0}:1 step
+{0}:6 second -> {0}:1 step
+{0}:8 third -> {0}:1 step
+)",
+                                                  file));
+}
+
 TEST_CASE("An include leads beside its file, or else to the nearest path that ends like it", "[languages][c]") {
   check_edges(R"(
 --- a/util.h
@@ -203,6 +249,8 @@ TEST_CASE("A header's code tells its language", "[languages][c]") {
   CHECK(dialect("/*\nclass of things\n*/\nstruct class *f(void);") == "c");
   CHECK(dialect("namespace a {}") == "cpp");
   CHECK(dialect("void f(const Item& item);") == "cpp");
+  CHECK(dialect("#define LOG() app::log()\n") == "cpp");
+  CHECK(dialect("#define UNUSED [[gnu::unused]]\nint f(void);") == "c");
   CHECK(dialect("@interface A\n@end") == "objc");
 }
 

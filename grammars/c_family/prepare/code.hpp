@@ -52,6 +52,12 @@ struct Code {
     }
   }
 
+  /// Turns one punctuation mark into another, which opens no brackets.
+  void replace(Index at, char mark) {
+    source[tokens[at].start] = tokens[at].sort = mark;
+    tokens[at].partner = at;
+  }
+
   /// Writes a mark into the blank before a token, if there is one.
   void insert_before(Index at, char mark) {
     for (const std::size_t place : {(*this)[at - 1].stop, (*this)[at].start - 1}) {

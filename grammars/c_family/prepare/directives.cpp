@@ -97,8 +97,12 @@ class Preprocessor {
     current.skips_branch = current.skips_rest || (subject == "0" && words.next().sort == Token::end);
     const bool holds = keyword.ends_with("def") ? conditions_.is_defined(subject) != keyword.ends_with("ndef")
                                                 : keyword == "else" || conditions_.hold(condition);
-    if (current.is_decided || !holds)
-      conditions_.doubt += current.is_decided || names_other_system(condition) ? kExcluded : kUnproven;
+    // A macro that was taken to be on may be off, but this never becomes another system.
+    if (!holds && names_other_system(condition)) {
+      conditions_.doubt += current.is_decided ? kExcluded + kUnproven : kExcluded;
+    } else if (current.is_decided || !holds) {
+      conditions_.doubt += current.is_decided ? kExcluded : kUnproven;
+    }
     current.is_decided = current.is_decided || holds;
   }
 

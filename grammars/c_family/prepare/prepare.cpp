@@ -123,6 +123,9 @@ class Tidier {
   Index named_statement(Index at) {
     if (sort(at + 1) == ':') return at + 2;
     const Index next = sort(at + 1) == '(' ? after(at + 1) : at + 1;
+    if (next > at + 2 &&
+        (code_.find(at + 2, ";)") + 1 < next || is_one_of(text(at + 2), {"for", "while", "if", "switch"})))
+      return free_statements(at + 1);
     const bool is_unended = code_.is_any(next, "{}") || (sort(next) == Token::word && code_[next].opens_line);
     if (next == at + 1) {
       if (is_unended && looks_like_macro(text(at))) return drop(at, next);
@@ -132,6 +135,16 @@ class Tidier {
     // A macro that heads a loop, or that brings its own semicolon.
     code_.insert_before(next, ';');
     return tidy_tokens(at, next);
+  }
+
+  /// Makes statements of a macro's arguments, as in `EXPECT_FAILURE(for (…) step(), "text")`.
+  Index free_statements(Index open) {
+    const Index close = code_[open].partner;
+    for (Index at = open + 1; at < close; at = after(at))
+      if (sort(at) == ',') code_.replace(at, ';');
+    code_.replace(open, ';');
+    code_.replace(close, ';');
+    return open + 1;
   }
 
   /// Goes to the end of a statement or a list's item, or into the next braces.
