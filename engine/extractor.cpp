@@ -61,6 +61,13 @@ ExprId Extractor::visit_expecting(Node node, ExprId wanted) {
   return visit(node);
 }
 
+ExprId Extractor::visit_quietly(Node node) {
+  const std::size_t before = facts_.uses.size();
+  const ExprId value = visit(node);
+  facts_.uses.resize(before);
+  return value;
+}
+
 ExprId Extractor::visit_ternary(Node node) {
   const ExprId wanted = expected(node);
   visit(node["condition"_id]);
@@ -252,6 +259,15 @@ DefId Extractor::import_as(std::string_view text, ExprId target) {
 void Extractor::publish(Key key, std::string_view text) {
   const Definition holder{.kind = Kind::constant, .flags = Def::file_private, .within = DefId::file};
   alias(define(holder, ExprId::unknown, module(text)), key);
+}
+
+void Extractor::publish_includes() {
+  if (facts_.imports.empty()) return;
+  Exprs included;
+  for (const Import& import : facts_.imports) included.push_back(import.expr);
+  const DefId holder = define({.kind = Kind::constant, .flags = Def::file_private, .within = DefId::file});
+  edit(holder).bases = list(included);
+  alias(holder, includes_key(facts_[DefId::file].key));
 }
 
 void Extractor::add_route(std::string_view method, std::string_view route, std::string_view handler, Node at) {

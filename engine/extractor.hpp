@@ -98,6 +98,8 @@ class Extractor : protected ExprBuilder {
   /// Visits a node whose value should be like `wanted`, which it can ask for with `expected`.
   ExprId visit_expecting(Node node, ExprId wanted);
   ExprId expected(Node node) const { return node == expecting_ ? wanted_ : ExprId::unknown; }
+  /// Visits a node for its value alone, and records none of its uses.
+  ExprId visit_quietly(Node node);
   /// `a ? b : c`, with the fields `condition`, `consequence` and `alternative`.
   ExprId visit_ternary(Node node);
   /// `a = b`, with the fields `left` and `right`, where `a` keeps its declared type.
@@ -220,6 +222,8 @@ class Extractor : protected ExprBuilder {
   void import_all(ExprId target) { add_base(scope(), target); }
   /// Offers a text to the module rules: see `Surroundings::published`.
   void publish(Key key, std::string_view text);
+  /// Tells other files what this one has given to `depend`, since they include that with it.
+  void publish_includes();
 
   // The outline.
   /// The arguments are as in Route.

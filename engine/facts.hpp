@@ -123,7 +123,8 @@ struct Def {
   ExprId value = ExprId::unknown;
   ListId parameters = ListId::empty;  ///< Their types; for a structural interface, its methods.
   ListId generics = ListId::empty;    ///< Expressions that name type parameters.
-  /// A type's bases, a type parameter's bounds, or the wildcard imports of a file, module or function.
+  /// A type's bases, a type parameter's bounds, or the wildcard imports of a file, module or function. A function that
+  /// a macro heads imports from that macro.
   ListId bases = ListId::empty;
   std::uint32_t line : 28 = 0;  ///< Only for this file's own edges: other files never depend on it.
   /// How unlikely a build is to have it; 0 unless it is one of several variants. The least doubtful is meant.
@@ -223,6 +224,10 @@ constexpr Key residents_key(Key package) { return combine(4, package); }
 constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(5, parent_file), name); }
 /// The key of the definitions whose `bases` every file imports: see `NameRules::global_imports`.
 constexpr Key kGlobalImportsKey = combine(6, 0);
+/// The key of the definition whose `bases` are what a file includes.
+constexpr Key includes_key(Key file) { return combine(7, file); }
+/// The key of the imports that add the root package to the namespace with this key: see `NameRules::merged_namespaces`.
+constexpr Key merged_key(Key space) { return combine(8, space); }
 
 /// The keys under which any file finds this one's definitions.
 std::vector<Key> shared_keys(const Facts& facts);

@@ -64,10 +64,12 @@ struct NameRules {
   bool implicit_receivers = false;
   /// A file can import a namespace for all the others: see `kGlobalImportsKey`. (C#)
   bool global_imports = false;
-  /// An import of a package under a namespace's own name adds to its members. (C++, where macros open namespaces)
+  /// A namespace may also have the members of the root package: see `merged_key`. (C++, where macros open namespaces)
   bool merged_namespaces = false;
   /// A variable that nothing declares may come from a macro, and be of a type of the project. (C++)
   bool unseen_variables = false;
+  /// Of functions in several files, a call means those that its file includes: see `Extractor::publish_includes`. (C++)
+  bool included_first = false;
 };
 
 /// How `a.b` is found, beyond the members of `a`'s type and its bases.

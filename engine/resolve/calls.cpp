@@ -18,7 +18,8 @@ const Value* Evaluator::callee_of(Unit& unit, const Expr& call) {
   if (callee->sort == Sort::either) callee = callee->arguments[0];
   if (unit.language->names.implicit_receivers) return with_outer_namesakes(unit, callee, call);
   if (unit.language->members.loose_extensions) return outside_callee(unit, callee, unit.facts[ListId(call.b)]);
-  if (unit.language->calls.argument_lookup) return with_argument_namespaces(unit, callee, call);
+  if (unit.language->calls.argument_lookup) callee = with_argument_namespaces(unit, callee, call);
+  if (unit.language->names.included_first) return among_included(unit, callee);
   return unit.language->members.extensions ? through_outside_interface(unit, callee, unit.facts[ListId(call.b)])
                                            : callee;
 }
@@ -83,8 +84,10 @@ const Value* Evaluator::constructors_of(Unit& asker, const Value* type) {
 
 const Value* Evaluator::declared_result(Ref function) {
   if (function->type != ExprId::unknown) return instance_of(evaluate(*function.unit, function->type));
-  return function->kind == Kind::constructor ? self_of(catalog.scope_of(function))
-                                             : evaluate(*function.unit, function->value);
+  if (function->kind == Kind::constructor) return self_of(catalog.scope_of(function));
+  const Value* result = evaluate(*function.unit, function->value);
+  // A name that means nothing where a macro is defined may well be the project's where it is used.
+  return function->kind == Kind::macro && !result->is_known() && !result->is_typed ? &kUnknown : result;
 }
 
 const Value* Evaluator::call(Unit& unit, const Value* callee, std::span<const ExprId> arguments, Op op) {

@@ -60,7 +60,19 @@ struct Ref {
 using Refs = std::span<const Ref>;
 
 /// What the catalog remembers, besides the values of expressions.
-enum class Topic : Hash { in_scope, module, wildcard, import, globals, self, lineage, members, namesakes, merged };
+enum class Topic : Hash {
+  in_scope,
+  module,
+  wildcard,
+  import,
+  globals,
+  self,
+  lineage,
+  members,
+  namesakes,
+  merged,
+  included
+};
 
 /// `variant` holds whatever else the answer depends on.
 constexpr Hash question(Topic topic, Hash subject, Hash name = 0, Hash variant = 0) {

@@ -85,6 +85,11 @@ class Evaluator {
   const Value* imported(Ref import, Space space);
   static int fitness(Ref candidate, Space space);
 
+  // includes.cpp
+  /// The function with only those of its overloads that the file includes, if it includes any.
+  const Value* among_included(Unit& unit, const Value* callee);
+  std::span<const FileId> included_by(Unit& unit);
+
   // members.cpp
   const Value* member(Unit& asker, const Value* object, Hash name, Space space);
   const Value* object_member(Unit& asker, const Value* object, Hash name, Space space);

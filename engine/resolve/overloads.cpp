@@ -74,13 +74,13 @@ std::optional<Evaluator::Positions> Evaluator::match(Unit& unit, const Value* fu
 Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const ExprId> arguments) {
   const Members all = function->overloads;
   const Language& language = *unit.language;
+  if (all[0].ref->kind == Kind::macro) return {nearest(unit, all)};
   // An outside type's own method may be meant instead of an extension, so there the arguments must fit too.
   const bool is_rivalled =
       (function->is_extended || (language.members.loose_extensions && function->receiver != nullptr)) &&
       function->receiver->sort == Sort::outside;
   if (all.size() == 1 && !is_rivalled)
-    return {all[0], !language.calls.overloads || match(unit, function, all[0].ref, arguments).has_value() ||
-                        all[0].ref->kind == Kind::macro};
+    return {all[0], !language.calls.overloads || match(unit, function, all[0].ref, arguments).has_value()};
 
   std::vector<std::pair<Member, Positions>> viable;
   for (const Member& candidate : all)
@@ -128,7 +128,8 @@ Choice Evaluator::choose(Unit& unit, const Value* function, std::span<const Expr
 Choice Evaluator::choose_among_equals(Unit& unit, const Value* function, std::span<const ExprId> arguments,
                                       std::vector<Member> best) {
   if (unit.language->calls.templates) {
-    keep_lowest(best, [](const Member& one) { return !one.ref.generics().empty(); });
+    keep_lowest(best,
+                [](const Member& one) { return std::pair(unsigned{one.ref->doubt}, !one.ref.generics().empty()); });
   } else {
     // The one that needs the fewest defaults.
     const auto count = [](const Member& one) { return one.ref.parameters().size(); };

@@ -30,6 +30,14 @@ Refs nearest_few(Refs namesakes, const Unit& asker) {
   return namesakes.subspan(std::min(first, namesakes.size() - kMaxNamesakes), kMaxNamesakes);
 }
 
+/// The module or macro that a value is, if it has all its members in its own file.
+Ref closed_scope(const Value* value) {
+  if (value->sort == Sort::function && value->origin && value->origin->kind == Kind::macro) return value->origin;
+  const bool is_closed =
+      value->sort == Sort::module && !value->ref->is(Def::open) && value->ref->value == ExprId::unknown;
+  return is_closed ? value->ref : Ref();
+}
+
 }  // namespace
 
 const Value* Evaluator::name(Unit& unit, const Expr& expr) {
@@ -170,10 +178,8 @@ const Value* Evaluator::merged_package(Ref module) {
   if (!module.language().names.merged_namespaces || module->kind != Kind::module || module->name == NameId::none)
     return nullptr;
   return catalog.remember(question(Topic::merged, module.identity()), [&]() -> const Value* {
-    for (const Ref namesake : catalog.with_key_of(module))
-      if (namesake->kind == Kind::import)
-        if (const Value* meant = imported(namesake, Space::type); meant->package == module.language().package(""))
-          return meant;
+    if (const Refs merged = catalog.anywhere(merged_key(module->key)); !merged.empty())
+      return imported(merged[0], Space::type);
     const Value* outer = merged_package(catalog.scope_of(module));
     if (outer == nullptr) return nullptr;
     return make({.sort = Sort::outside, .package = combine(outer->package, module.facts()[module->name])});
@@ -189,13 +195,14 @@ const Value* Evaluator::wildcard_member(Ref scope, Hash name, Space space, std::
   Unit& unit = *scope.unit;
   for (const ExprId imported : unit.facts[scope->bases]) {
     const Value* source = evaluate(unit, imported);
-    const bool is_closed =
-        source->sort == Sort::module && !source->ref->is(Def::open) && source->ref->value == ExprId::unknown;
+    const Ref closed = closed_scope(source);
+    // A macro from outside the project is no package.
+    if (!closed && unit.facts[imported].space == Space::callable) continue;
     // Modules may import each other, so this walks them itself instead of asking each in turn.
     const Value* found =
-        is_closed ? denote(unit, own_members(source->ref, name), space) : find_member(unit, source, name, space);
-    if (found == nullptr && is_closed && source->ref->bases != ListId::empty)
-      found = wildcard_member(source->ref, name, space, visited);
+        closed ? denote(unit, own_members(closed, name), space) : find_member(unit, source, name, space);
+    if (found == nullptr && closed && closed->bases != ListId::empty)
+      found = wildcard_member(closed, name, space, visited);
     if (found != nullptr && (found->is_known() || found->origin)) return found;
     // It may be an import of that module's which only leads back here.
     if (weak == nullptr) weak = found;
@@ -247,9 +254,14 @@ const Value* Evaluator::denote(Unit& asker, Refs found, Space space) {
 }
 
 const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Value* receiver) {
+  // What only some builds define stands in for what the others import.
+  const bool is_imported = std::ranges::any_of(
+      found, [](const Member& one) { return one.ref->kind == Kind::import && one.ref->doubt == 0; });
   const auto rank = [&](const Member& member) {
+    if (is_imported && member.ref->doubt != 0) return 0;
     // Only a language with overloads can name a template.
-    const bool is_template = member.ref->generics != ListId::empty && member.ref.language().calls.templates;
+    const bool is_template = member.ref->generics != ListId::empty && member.ref->kind != Kind::macro &&
+                             member.ref.language().calls.templates;
     const int fit = is_template && !asker.language->calls.overloads ? 0 : fitness(member.ref, space);
     if (member.ref->is(Def::linked) && member.ref.unit != &asker) return fit == 0 || member.ref->doubt != 0 ? 0 : 1;
     const bool suits_receiver = receiver == nullptr || asker.language->calls.overloads ||

@@ -85,7 +85,13 @@ class Adapter : public Extractor {
   void alias_namespaces(Node macro_body);
   void visit_macro_body(Node body, bool has_parameters);
   void define_by_macro(Node head, Node body);
+
+  // expansion.cpp
   void expand(Node use);
+  /// Gives a macro the value of its body, its variables as members, and the macro that it ends in as a base. `home` is
+  /// the namespace in which the directive stands.
+  void describe_macro(DefId macro, Node directive, DefId home);
+  void offer_variables(DefId macro, Node expanded);
 
   // types.cpp
   ExprId qualified(Node node, Space space, Node* last_name = nullptr);
@@ -115,8 +121,10 @@ class Adapter : public Extractor {
   std::vector<DoubtMark> doubt_marks_;
   bool in_unnamed_namespace_ = false;
   bool in_read_only_method_ = false;
-  std::string_view type_name_;     ///< Of the innermost type being defined.
-  std::vector<Node> templates_;    ///< Parameter lists that wait for their definition, the outermost first.
+  std::string_view type_name_;   ///< Of the innermost type being defined.
+  std::vector<Node> templates_;  ///< Parameter lists that wait for their definition, the outermost first.
+  /// By the key of a class template that this file declares without a body: what leads to its specialisation.
+  FlatMap<std::optional<DefId>> declared_templates_;
   std::uint32_t definitions_ = 0;  ///< How many have begun, which tells one's references from the next one's.
   FlatMap<std::uint32_t> last_mention_;
   FlatMap<bool> is_likely_here_;   ///< By the name of a private definition: whether a plain build has one.
@@ -129,6 +137,8 @@ Extraction extract_objc(const Language& language, Source source, const Syntax* s
 
 /// The stretch from one node to another, for a definition that the grammar gives no node of its own.
 FlatNode extent(Node first, Node last);
+/// Of `(a, f(b, c))`, `a` and `f(b, c)`.
+std::vector<std::string_view> arguments_in(std::string_view text);
 /// With its `template <…>`, its `typedef` or its `friend`.
 Node whole_of(Node node);
 /// The name in a declarator, and whether it names a function. Finding them records nothing.

@@ -110,7 +110,7 @@ void pmm::add_c_family(Languages& languages) {
   cpp.files = {".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tpp", ".inl", ".tcc"};
   cpp.grammar = tree_sitter_cpp;
   cpp.prepare = c_family::prepare_cpp;
-  cpp.names = {.implicit_self = true, .merged_namespaces = true, .unseen_variables = true};
+  cpp.names = {.implicit_self = true, .merged_namespaces = true, .unseen_variables = true, .included_first = true};
   cpp.members = {.extensions = true};
   cpp.calls = {.call_method = "operator()",
                .promotions = {"bool", "char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long",

@@ -23,6 +23,8 @@ void Adapter::visit_file(Node root) {
   set_home(language().package(""));
   publish(header_key(name_of(path())), "");
   visit_children(root);
+  // C++ may reach its own headers through one that reads as C.
+  if (is_header_ || !is_plain_c_) publish_includes();
 }
 
 bool Adapter::declare(Node node) {
@@ -54,7 +56,11 @@ bool Adapter::declare(Node node) {
     case "union_specifier"_id:
     case "class_specifier"_id:
     case "enum_specifier"_id:
-      if (node["body"_id]) define_type(node);
+      if (node["body"_id]) {
+        define_type(node);
+      } else if (!templates_.empty()) {
+        declared_templates_[combine(container_of(scope()), hash_of(node["name"_id].text()))];
+      }
       break;
     case "compound_statement"_id:
       if (in_function()) return false;
@@ -106,8 +112,11 @@ void Adapter::use_names(Node declaration) {
     if (!target.is("qualified_identifier"_id)) return;
     if (is_type(scope_kind())) return void(define({.kind = Kind::import, .name = simple_name(target)}));
     const ExprId meant = qualified(target, Space::value);
-    define({.kind = Kind::import, .name = simple_name(target), .flags = flag_if(!is_header_, Def::file_private)}, {},
-           meant);
+    define({.kind = Kind::import,
+            .name = simple_name(target),
+            .flags = flag_if(!is_header_, Def::file_private),
+            .doubt = doubt_at(declaration)},
+           {}, meant);
     return;
   }
   const std::vector<std::string_view> parts = split(target.text(), ':');
@@ -170,6 +179,14 @@ DefId Adapter::define_specialisation(Definition definition, Node name) {
   const bool is_partial = !templates_.empty() && templates_.back().first();
   const DefId id = define(definition);
   if (!is_partial) alias(id, around, specialised_name(name));
+  // A template that has no body anywhere means its one specialisation, as with `Callback<Result(Arguments...)>`.
+  const std::string_view plain = simple_name(name).text();
+  if (const Key key = combine(around, hash_of(plain)); declared_templates_.find(key) != nullptr) {
+    std::optional<DefId>& stand_in = declared_templates_[key];
+    const bool is_only = is_partial && !stand_in;
+    if (!stand_in) stand_in = define({.kind = Kind::import, .text = plain});
+    set_value(*stand_in, is_only ? def(id) : ExprId::unknown);
+  }
   return id;
 }
 

@@ -73,7 +73,8 @@ void Adapter::define_function(Node node, Node declarator) {
 /// A project defines a function of the library only for systems that lack it, unless it keeps that to one file.
 void Adapter::stand_in_for_library(Definition& definition) const {
   const bool is_exported = (definition.flags & (Def::linked | Def::file_private)) == Def::linked;
-  if (is_exported) definition.doubt = kUnproven;
+  // In a C++ header, it may be in a namespace that a macro opens, and is meant only where that is included.
+  if (is_exported || (is_header_ && definition.body && language().names.included_first)) definition.doubt = kUnproven;
   // A prototype counts only if the project defines the function too.
   if (!definition.body || doubt_at(definition.node) != 0) definition.flags |= Def::linked;
 }

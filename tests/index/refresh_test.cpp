@@ -5,7 +5,8 @@
 namespace pmm::test {
 namespace {
 
-/// The versions that one file can have, each a choice of lines. `@` is a type's name, `%` a function's, `#` a number.
+/// The versions that one file can have, each a choice of lines. `@` is a type's name, `%` a function's, `#` a number,
+/// and `$` a `#`.
 struct Template {
   std::string path;
   std::string head;
@@ -40,7 +41,12 @@ const std::vector<Template>& templates() {
       {"c/m#.cpp",
        "",
        {"struct @ : @ { @* %(); };", "@* @::%() { return %()->%(); }", "static @ %(int);",
-        "@ %(@ v) { %(1).%(); %(v); }", "namespace n { @ %(); } using namespace n;"}},
+        "@ %(@ v) { %(1).%(); %(v); }", "namespace n { @ %(); } using namespace n;", "$include \"h#.hpp\"",
+        "HEAD#(%) { v.%(); GET#(v).%(); }"}},
+      {"c/h#.hpp",
+       "",
+       {"$include \"h#.hpp\"", "inline @ %(int) {}", "inline @ %(@) {}", "$define HEAD#(name) void name(@ v)",
+        "$define HEAD#(name) HEAD#(name)", "$define GET#(x) %(x)", "$define GET#(x) GET#(x)", "$define GET#(x) x"}},
       {"r/src/lib.rs", "", {"mod m#;", "pub use m#::*;", "pub fn %() {}"}},
       {"r/src/m#.rs",
        "use crate::*;",
@@ -88,7 +94,11 @@ class Editor {
     for (std::size_t at = 0; at < pattern.size(); ++at) {
       const char letter = pattern[at];
       const bool is_type = letter == '@' && pattern.substr(at + 1, 1) != "/";
-      text += is_type ? "ABC"[pick(3)] : letter == '%' ? "fgh"[pick(3)] : letter == '#' ? "012"[pick(3)] : letter;
+      text += is_type         ? "ABC"[pick(3)]
+              : letter == '%' ? "fgh"[pick(3)]
+              : letter == '#' ? "012"[pick(3)]
+              : letter == '$' ? '#'
+                              : letter;
     }
     return text;
   }
@@ -128,6 +138,23 @@ TEST_CASE("Editing only a docstring parses one file and keeps its callers", "[co
   CHECK(edges_of(repo) == "b.py:2 -> a.py:3 total\n");
   repo.write("b.py", repo.read("b.py"));
   CHECK(parsed_by_index(repo) == 0);
+}
+
+TEST_CASE("An include that changes in a header moves the calls of those who include that", "[core]") {
+  const Repo repo(R"(
+--- all.hpp
+#include "narrow.hpp"
+--- narrow.hpp
+inline void show(int) {}
+--- wide.hpp
+inline void show(long) {}
+--- run.cpp
+#include "all.hpp"
+void run() { show(1); }
+)");
+  CHECK(edges_of(repo) == "run.cpp:2 run -> narrow.hpp:1 show\n");
+  repo.write("all.hpp", "#include \"wide.hpp\"\n");
+  CHECK(edges_of(repo) == "run.cpp:2 run -> wide.hpp:1 show\n");
 }
 
 TEST_CASE("Adding a missing export links the import that waited for it", "[core]") {

@@ -129,6 +129,8 @@ shop.cpp:14 run -> shop.cpp:9 fill
 
 TEST_CASE("A namespace that a macro opens is the one that other files write out", "[languages][c]") {
   check_edges(R"(
+--- about.hpp
+namespace shop { inline int year() { return 0; } }
 --- config.hpp
 #define SHOP_BEGIN namespace shop {
 #define SHOP_END }
@@ -178,7 +180,153 @@ print.cpp:10 run -> print.cpp:6 find
               "possible-call");
 }
 
-TEST_CASE("A call on a variable that only a macro declares is possible", "[languages][c]") {
+TEST_CASE("A function that a macro heads sees the macro's parameters and fixture", "[languages][c]") {
+  check_edges(R"(
+--- harness.hpp
+namespace vm {
+struct Heap { void collect(); };
+struct Tree { void clear(); };
+#define BUILTIN(name) \
+  static int builtin_##name(int count, std::shared_ptr<Heap> heap)
+#define TEST_TREE_WITH(name, flags) struct fixture_##name { Tree tree; }; TEST_IN(fixture_##name, name)
+#define TEST_TREE(name) TEST_TREE_WITH(name, 0)
+#define PING(name) PONG(name)
+#define PONG(name) PING(name)
+}
+--- run.cpp
+struct Other { void clear(); void collect(); } tree, heap;
+BUILTIN(gc) { heap->collect(); }
+TEST_TREE(emptied) { tree.clear(); }
+PING(loop) { tree.clear(); }
+)",
+              R"(
+harness.hpp:7 TEST_TREE -> harness.hpp:6 TEST_TREE_WITH
+harness.hpp:8 PING -> harness.hpp:9 PONG
+harness.hpp:9 PONG -> harness.hpp:8 PING
+run.cpp:2 -> harness.hpp:4 BUILTIN
+run.cpp:2 BUILTIN.gc -> harness.hpp:2 collect
+run.cpp:3 -> harness.hpp:7 TEST_TREE
+run.cpp:3 emptied -> harness.hpp:3 clear
+run.cpp:4 -> harness.hpp:8 PING
+run.cpp:4 PING.loop -> run.cpp:1 clear
+)");
+}
+
+TEST_CASE("A C++ macro has the value of the expression that it ends in", "[languages][c]") {
+  constexpr std::string_view kFiles = R"(
+--- macros.h
+#define REGISTER(name) static auto* name##_entry = \
+  ::app::enrol( \
+      #name)
+#ifdef WIDE
+#define NATIVE(text) L##text
+#else
+#define NATIVE(text) text
+#endif
+#define TEXT(text) NATIVE(text)
+#define CURRENT() entry()
+--- app.cpp
+namespace app {
+struct Entry { Entry* repeat(); };
+Entry* enrol(const char* name) {}
+void show(const char* text) {}
+void show(const std::wstring& text) {}
+struct Owner {
+  Entry* entry();
+  void run() { CURRENT()->repeat(); }
+};
+}
+REGISTER(sorting)->repeat();
+void run() { app::show(TEXT("a")); }
+)";
+  check_edges(kFiles, R"(
+app.cpp:8 app.Owner.run -> macros.h:10 CURRENT
+app.cpp:11 -> app.cpp:2 repeat
+app.cpp:11 -> macros.h:1 REGISTER
+app.cpp:12 run -> app.cpp:4 show
+app.cpp:12 run -> macros.h:9 TEXT
+macros.h:2 REGISTER -> app.cpp:3 enrol
+macros.h:9 TEXT -> macros.h:7 NATIVE
+)");
+  check_edges(kFiles, "app.cpp:8 app.Owner.run -> app.cpp:2 repeat", "possible-call");
+}
+
+TEST_CASE("Of C++ functions in several headers, a call means those that its file includes", "[languages][c]") {
+  check_edges(R"(
+--- all.h
+#include "text/plain.hpp"
+--- text/fancy.hpp
+inline void show(int number) {}
+TEXT_BEGIN
+template <class... T> int printf(const char* format, T... values) {}
+--- text/plain.hpp
+#include "../all.h"
+inline void show(long number) {}
+--- fancy.cpp
+#include "text/fancy.hpp"
+void fancy() { show(1); printf("a"); }
+--- loose.cpp
+void loose() { show(1); }
+--- plain.cpp
+#include "all.h"
+void plain() { show(1); printf("a"); }
+)",
+              R"(
+fancy.cpp:2 fancy -> text/fancy.hpp:1 show
+fancy.cpp:2 fancy -> text/fancy.hpp:3 printf
+loose.cpp:1 loose -> text/fancy.hpp:1 show
+plain.cpp:2 plain -> text/plain.hpp:2 show
+)");
+}
+
+TEST_CASE("What stands in for the standard library in other builds gets none of its calls", "[languages][c]") {
+  check_edges(R"(
+--- compat.hpp
+namespace app {
+#if __cplusplus >= 201402L
+using std::exchange;
+#else
+template <class T> T exchange(T& held, T next) {}
+#endif
+}
+--- run.cpp
+namespace app {
+#ifdef _WIN32
+static int setenv(const char* name, const char* value, int replace) {}
+#endif
+void stop() {}
+void run(int held) { exchange(held, 1); setenv("A", "1", 1); stop(); }
+}
+)",
+              "run.cpp:6 app.run -> run.cpp:5 stop");
+}
+
+TEST_CASE("A class template without a body means its one specialisation", "[languages][c]") {
+  check_edges(R"(
+--- callback.hpp
+template <class F> class Callback;
+template <class R, class... A> class Callback<R(A...)> { public: R run(A...); };
+template <class T> struct Kind;
+template <class T> struct Kind<T*> { void name(); };
+template <class T> struct Kind<T&> { void name(); };
+template <class T> struct Box;
+template <class T> struct Box<T*> { void open(); };
+--- parts.hpp
+template <class T> struct Box { void open(); };
+--- run.cpp
+void go(Callback<void(int)> done, Kind<int&> kind, Box<int> box) {
+  done.run(1);
+  kind.name();
+  box.open();
+}
+)",
+              R"(
+run.cpp:2 go -> callback.hpp:2 run
+run.cpp:4 go -> parts.hpp:1 open
+)");
+}
+
+TEST_CASE("A call on a variable that only an outside macro declares is possible", "[languages][c]") {
   check_edges(R"(
 --- tree.cpp
 struct Tree { Tree child(); void clear(); };
