@@ -214,20 +214,16 @@ constexpr std::string_view kEveryType = "*";
 
 /// The key of a file, which is also that of its own definition.
 inline Key file_key(std::string_view path) { return combine(1, hash_of(path)); }
-/// The key of all extensions of the types with this name, and the container of their members.
-constexpr Key extension_key(Hash type_name) { return combine(2, type_name); }
-/// The key of the members with this name that are sought without their type: see `MemberRules`.
-constexpr Key loose_member_key(Hash name) { return combine(3, name); }
 /// The key of the files whose home is this package.
-constexpr Key residents_key(Key package) { return combine(4, package); }
+constexpr Key residents_key(Key package) { return combine(2, package); }
 /// The key of a file that is a member of another file's module, without that one saying so.
-constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(5, parent_file), name); }
+constexpr Key submodule_key(Key parent_file, Hash name) { return combine(combine(3, parent_file), name); }
 /// The key of the definitions whose `bases` every file imports: see `NameRules::global_imports`.
-constexpr Key kGlobalImportsKey = combine(6, 0);
+constexpr Key kGlobalImportsKey = combine(4, 0);
 /// The key of the definition whose `bases` are what a file includes.
-constexpr Key includes_key(Key file) { return combine(7, file); }
+constexpr Key includes_key(Key file) { return combine(5, file); }
 /// The key of the imports that add the root package to the namespace with this key: see `NameRules::merged_namespaces`.
-constexpr Key merged_key(Key space) { return combine(8, space); }
+constexpr Key merged_key(Key space) { return combine(6, space); }
 
 /// The keys under which any file finds this one's definitions.
 std::vector<Key> shared_keys(const Facts& facts);

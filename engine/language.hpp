@@ -70,6 +70,8 @@ struct NameRules {
   bool unseen_variables = false;
   /// Of functions in several files, a call means those that its file includes: see `Extractor::publish_includes`. (C++)
   bool included_first = false;
+  /// The rest of its family finds only its classes, interfaces and enums, and only if it calls by labels. (Swift)
+  bool shares_only_classes = false;
 };
 
 /// How `a.b` is found, beyond the members of `a`'s type and its bases.
@@ -142,6 +144,10 @@ struct Language {
 
   /// The key of a package, given its dotted name.
   Key package(std::string_view dotted) const;
+  /// The key of the family's extensions of the types with this name, and the container of their members.
+  Key extension_key(Hash type_name) const { return combine(hash_of(family) + 1, type_name); }
+  /// The key of the family's members with this name that are sought without their type: see `MemberRules`.
+  Key loose_member_key(Hash name) const { return combine(hash_of(family) + 2, name); }
 };
 
 }  // namespace pmm::inline engine

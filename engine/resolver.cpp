@@ -223,7 +223,7 @@ class Linker {
 
   void link_implemented(Ref method, const Value* self) {
     if (!self->is_object() || self->ref->kind == Kind::interface) return;
-    for (const Ref wanted : catalog_.anywhere(loose_member_key(method.name()))) {
+    for (const Ref wanted : catalog_.anywhere(unit_.language->loose_member_key(method.name()))) {
       catalog_.watch(wanted);
       if (evaluator_.same_parameters(wanted, method) && implements(self, catalog_.scope_of(wanted)))
         add(EdgeKind::override_, wanted);

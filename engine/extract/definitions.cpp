@@ -69,7 +69,7 @@ DefId Extractor::define(const Definition& definition, ExprId type, ExprId value)
   const Hash surroundings = combine(facts_[def.scope].tag, hash_of(definition.owner));
   def.tag = unique_tag(combine(surroundings, name + static_cast<Hash>(def.kind)));
   if (def.kind == Kind::extension) {
-    def.key = extension_key(name);
+    def.key = language_.extension_key(name);
     if (!text.empty()) def.flags |= Def::shared | Def::open;
   } else {
     const Key container = place(definition, def);
@@ -99,7 +99,7 @@ void Extractor::register_member(DefId id) {
       language_.members.structural_interfaces && outer == Kind::interface && added.kind == Kind::method;
   if (is_required) edit(added.scope).parameters = appended(facts_[added.scope].parameters, def(id));
   if (is_required || (language_.members.loose_extensions && outer == Kind::extension))
-    alias(id, loose_member_key(facts_[added.name]));
+    alias(id, language_.loose_member_key(facts_[added.name]));
 }
 
 DefId Extractor::define_titled_test(Node whole, Node title, Node body) {

@@ -32,7 +32,7 @@ const Value* Evaluator::through_outside_interface(Unit& unit, const Value* calle
     return callee;
   const Value* object = evaluate(unit, arguments[0]);
   std::vector<Member> found;
-  add_extension_members(object, callee->name, found);
+  add_extension_members(*unit.language, object, callee->name, found);
   std::erase_if(found, [&](const Member& method) {
     const std::span<const ExprId> bases = catalog.scope_of(method.ref).bases();
     return !method.ref->is(Def::takes_self) || bases.empty() ||
@@ -180,7 +180,7 @@ Ref Evaluator::definition_of(const Unit& asker, Ref declared) {
   for (const Ref sibling : catalog.with_key_of(declared)) consider(sibling);
   const Ref owner = catalog.scope_of(declared);
   if (language.members.extensions && owner->kind != Kind::interface && owner->name != NameId::none) {
-    for (const Ref outside : catalog.anywhere(combine(extension_key(owner.name()), declared.name())))
+    for (const Ref outside : catalog.anywhere(combine(language.extension_key(owner.name()), declared.name())))
       if (const Value* extended = self_of(catalog.scope_of(outside)); extended->ref && extended->ref->key == owner->key)
         consider(outside);
   }

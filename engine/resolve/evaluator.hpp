@@ -96,7 +96,7 @@ class Evaluator {
   const Value* outside_member(Unit& asker, const Value* object, Hash name, Space space);
   const Value* loose_member(Unit& asker, const Value* object, Hash name, Space space);
   Members members(const Language& asker, const Value* object, Hash name, Space space);
-  void add_extension_members(const Value* type, Hash name, std::vector<Member>& found);
+  void add_extension_members(const Language& asker, const Value* type, Hash name, std::vector<Member>& found);
   void add_conformance_members(const Language& asker, const Value* type, Hash type_name, Hash name,
                                std::vector<Member>& found);
   bool extends(Ref extension, const Value* type);

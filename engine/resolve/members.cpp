@@ -67,7 +67,7 @@ const Value* Evaluator::outside_member(Unit& asker, const Value* object, Hash na
     if (const Value* found = denote(asker, catalog.anywhere(combine(object->package, name)), space)) return found;
   if (!asker.language->members.extensions || object->name == 0) return nullptr;
   std::vector<Member> found;
-  add_extension_members(object, name, found);
+  add_extension_members(*asker.language, object, name, found);
   if (found.empty()) add_conformance_members(*asker.language, object, object->name, name, found);
   return denote(asker, found, space, object);
 }
@@ -76,14 +76,14 @@ const Value* Evaluator::outside_member(Unit& asker, const Value* object, Hash na
 const Value* Evaluator::loose_member(Unit& asker, const Value* object, Hash name, Space space) {
   if (!asker.language->members.extensions || object->sort == Sort::module) return nullptr;
   std::vector<Member> found;
-  for (const Ref candidate : catalog.anywhere(combine(extension_key(hash_of(kEveryType)), name)))
+  for (const Ref candidate : catalog.anywhere(combine(asker.language->extension_key(hash_of(kEveryType)), name)))
     found.push_back({candidate, object});
   if (found.empty() && !object->is_blank())
     add_conformance_members(*asker.language, object, hash_of(kEveryType), name, found);
   const bool may_be_outside =
       object->sort == Sort::outside || (object->is_object() && lineage(object->ref).has_outside);
   if (found.empty() && asker.language->members.loose_extensions && may_be_outside) {
-    for (const Ref candidate : catalog.anywhere(loose_member_key(name))) {
+    for (const Ref candidate : catalog.anywhere(asker.language->loose_member_key(name))) {
       const Ref extension = catalog.scope_of(candidate);
       if (self_of(extension)->sort != Sort::outside || (object->is_typed && candidate->is(Def::is_static))) continue;
       if (!found.empty() && found[0].ref->key != candidate->key) return nullptr;
@@ -110,7 +110,7 @@ Members Evaluator::members(const Language& asker, const Value* object, Hash name
       const auto before = static_cast<std::ptrdiff_t>(found.size());
       if (ancestor->is_object())
         for (const Ref own : own_members(ancestor->ref, name)) found.push_back({own, ancestor});
-      if (asker.members.extensions) add_extension_members(ancestor, name, found);
+      if (asker.members.extensions) add_extension_members(asker, ancestor, name, found);
       found.erase(std::remove_if(found.begin() + before, found.end(),
                                  [&](const Member& one) { return fitness(one.ref, space) == 0; }),
                   found.end());
@@ -144,10 +144,10 @@ bool Evaluator::extends(Ref extension, const Value* type) {
   return is_outside(extended) && is_outside(type);
 }
 
-void Evaluator::add_extension_members(const Value* type, Hash name, std::vector<Member>& found) {
+void Evaluator::add_extension_members(const Language& asker, const Value* type, Hash name, std::vector<Member>& found) {
   if (type->type_name() == 0 || type->is_type_parameter()) return;
   const auto before = static_cast<std::ptrdiff_t>(found.size());
-  for (const Ref candidate : catalog.anywhere(combine(extension_key(type->type_name()), name)))
+  for (const Ref candidate : catalog.anywhere(combine(asker.extension_key(type->type_name()), name)))
     if (extends(catalog.scope_of(candidate), type)) found.push_back({candidate, type});
   if (found.size() - before > 1)
     std::stable_partition(found.begin() + before, found.end(), std::not_fn(is_for_interface));
@@ -156,7 +156,7 @@ void Evaluator::add_extension_members(const Value* type, Hash name, std::vector<
 /// What a type without a lineage of its own gains from the interfaces that extensions give it.
 void Evaluator::add_conformance_members(const Language& asker, const Value* type, Hash type_name, Hash name,
                                         std::vector<Member>& found) {
-  for (const Ref extension : catalog.anywhere(extension_key(type_name))) {
+  for (const Ref extension : catalog.anywhere(asker.extension_key(type_name))) {
     for (const ExprId written : extension.bases()) {
       const Value* base = instance_of(evaluate(*extension.unit, written));
       const Members gained = base->is_object() ? members(asker, base, name, Space::callable) : Members();
@@ -192,7 +192,7 @@ std::vector<const Value*> Evaluator::bases_of(Ref type) {
   for (const Ref part : has_parts ? catalog.anywhere(type->key) : Refs(&type, 1))
     if (is_type(part->kind) || part->kind == Kind::type_parameter) add(part, {});
   if (!type.language().members.extensions || type->kind == Kind::type_parameter) return bases;
-  for (const Ref extension : catalog.anywhere(extension_key(type.name()))) {
+  for (const Ref extension : catalog.anywhere(type.language().extension_key(type.name()))) {
     if (extension->bases == ListId::empty || !extends(extension, self_of(type))) continue;
     Bindings bindings;
     for (std::size_t at = 0; at < std::min(self_of(extension)->arguments.size(), self_of(type)->arguments.size()); ++at)

@@ -30,6 +30,23 @@ Refs nearest_few(Refs namesakes, const Unit& asker) {
   return namesakes.subspan(std::min(first, namesakes.size() - kMaxNamesakes), kMaxNamesakes);
 }
 
+/// Whether a plain build takes this name from elsewhere.
+bool borrows(const Member& one) {
+  return one.ref->doubt == 0 &&
+         (one.ref->kind == Kind::import || (one.ref->kind == Kind::alias && !one.ref->is(Def::declaration)));
+}
+
+/// Whether the asker's language has a way to name the definition.
+bool can_name(const Language& asker, Ref target) {
+  const Language& language = target.language();
+  if (&language == &asker) return true;
+  if (language.names.shares_only_classes && target->scope == DefId::file)
+    return asker.calls.strict_labels &&
+           (target->kind == Kind::class_ || target->kind == Kind::interface || target->kind == Kind::enum_);
+  const bool is_template = language.calls.templates && target->generics != ListId::empty && target->kind != Kind::macro;
+  return !is_template || asker.calls.overloads;
+}
+
 /// The module or macro that a value is, if it has all its members in its own file.
 Ref closed_scope(const Value* value) {
   if (value->sort == Sort::function && value->origin && value->origin->kind == Kind::macro) return value->origin;
@@ -254,15 +271,11 @@ const Value* Evaluator::denote(Unit& asker, Refs found, Space space) {
 }
 
 const Value* Evaluator::denote(Unit& asker, Members found, Space space, const Value* receiver) {
-  // What only some builds define stands in for what the others import.
-  const bool is_imported = std::ranges::any_of(
-      found, [](const Member& one) { return one.ref->kind == Kind::import && one.ref->doubt == 0; });
+  const bool is_borrowed = std::ranges::any_of(found, borrows);
   const auto rank = [&](const Member& member) {
-    if (is_imported && member.ref->doubt != 0) return 0;
-    // Only a language with overloads can name a template.
-    const bool is_template = member.ref->generics != ListId::empty && member.ref->kind != Kind::macro &&
-                             member.ref.language().calls.templates;
-    const int fit = is_template && !asker.language->calls.overloads ? 0 : fitness(member.ref, space);
+    // What only some builds define stands in for what the others borrow.
+    if (is_borrowed && member.ref->doubt != 0) return 0;
+    const int fit = can_name(*asker.language, member.ref) ? fitness(member.ref, space) : 0;
     if (member.ref->is(Def::linked) && member.ref.unit != &asker) return fit == 0 || member.ref->doubt != 0 ? 0 : 1;
     const bool suits_receiver = receiver == nullptr || asker.language->calls.overloads ||
                                 member.ref->is(Def::is_static) == (receiver->sort == Sort::type);

@@ -56,18 +56,19 @@ std::vector<Conversion> conversions() {
 }  // namespace pmm::swift
 
 void pmm::add_swift(Languages& languages) {
-  languages.push_back({.name = "swift",
-                       .family = swift::kFamily,
-                       .files = {".swift"},
-                       .grammar = tree_sitter_swift,
-                       .extract = Extractor::run<swift::Adapter>,
-                       .prepare = swift::prepare,
-                       .locate = swift::locate,
-                       .names = {.implicit_packages = {"", "Swift"}, .implicit_self = true},
-                       .members = {.root_type = "Any", .extensions = true, .loose_extensions = true},
-                       .calls = {.call_method = "callAsFunction",
-                                 .strict_labels = true,
-                                 .trailing_lambdas = true,
-                                 .overloads = true,
-                                 .conversions = swift::conversions()}});
+  languages.push_back(
+      {.name = "swift",
+       .family = swift::kFamily,
+       .files = {".swift"},
+       .grammar = tree_sitter_swift,
+       .extract = Extractor::run<swift::Adapter>,
+       .prepare = swift::prepare,
+       .locate = swift::locate,
+       .names = {.implicit_packages = {"", "Swift"}, .implicit_self = true, .shares_only_classes = true},
+       .members = {.root_type = "Any", .extensions = true, .loose_extensions = true},
+       .calls = {.call_method = "callAsFunction",
+                 .strict_labels = true,
+                 .trailing_lambdas = true,
+                 .overloads = true,
+                 .conversions = swift::conversions()}});
 }

@@ -285,7 +285,9 @@ TEST_CASE("What stands in for the standard library in other builds gets none of 
 namespace app {
 #if __cplusplus >= 201402L
 using std::exchange;
+template <class T> using Maybe = std::optional<T>;
 #else
+template <class T> struct Maybe { T value(); };
 template <class T> T exchange(T& held, T next) {}
 #endif
 }
@@ -295,10 +297,46 @@ namespace app {
 static int setenv(const char* name, const char* value, int replace) {}
 #endif
 void stop() {}
-void run(int held) { exchange(held, 1); setenv("A", "1", 1); stop(); }
+void run(int held, Maybe<int> next) { exchange(held, next.value()); setenv("A", "1", 1); stop(); }
 }
 )",
               "run.cpp:6 app.run -> run.cpp:5 stop");
+}
+
+TEST_CASE("A macro may stand for the keyword of a type", "[languages][c]") {
+  check_edges(R"(
+--- point.hpp
+namespace geo {
+ALIGNED_STRUCT(4) Point FINAL_CLASS {
+ public:
+  int x() const { return 0; }
+};
+COM_INTERFACE Shape : public Point { void draw(); };
+COORDINATE origin {0};
+void show(Shape shape) { shape.x(); shape.draw(); }
+}
+)",
+              R"(
+point.hpp:8 geo.show -> point.hpp:4 x
+point.hpp:8 geo.show -> point.hpp:6 draw
+)");
+}
+
+TEST_CASE("Extensions apply only within a family of languages", "[languages][c]") {
+  check_edges(R"(
+--- Cargo.toml
+[package]
+name = "wire"
+--- src/lib.rs
+pub trait Sized2 { fn size(&self) {} }
+impl<T> Sized2 for T {}
+pub trait Trimmed { fn tidy(&self); }
+impl Trimmed for Url { fn tidy(&self) {} }
+pub fn own(link: Url) { link.tidy(); }
+--- run.cpp
+void run(Url link, Buffer buffer) { link.tidy(); buffer.size(); }
+)",
+              "src/lib.rs:5 own -> src/lib.rs:4 tidy");
 }
 
 TEST_CASE("A class template without a body means its one specialisation", "[languages][c]") {

@@ -132,6 +132,21 @@ Store.m:3 Store.loadItemWithName -> Log.swift:2 write
 )");
 }
 
+TEST_CASE("C reaches a Swift function only through a prototype, and C++ no Swift type", "[languages][swift]") {
+  check_edges(R"(
+--- Log.swift
+func log(_ value: Double) {}
+class Timer { init() {} }
+@_cdecl("started") func started() {}
+--- run.c
+void started(void);
+void run(void) { log(2.0); started(); }
+--- time.cpp
+void time_it() { Timer(); }
+)",
+              "run.c:2 run -> Log.swift:3 started");
+}
+
 TEST_CASE("XCTest and Swift Testing functions are tests", "[languages][swift]") {
   const Outline outline = read_source({"a.swift", R"(
 class CartTests: XCTestCase {

@@ -162,8 +162,37 @@ bool Declaration::wraps_declaration(const Part& macro) {
   return inner > open + 2 && code_.is_any(inner - 2, "w*") && code_.sort(inner - 1) == Token::word;
 }
 
+/// `PACKED_STRUCT(4) Name FINAL { int member; };`. Null if no macro stands for the keyword of a type.
+const Declaration::Part* Declaration::find_tag_macro() {
+  const auto is_macro = [](const Part& part) { return part.role == Role::macro; };
+  const auto name = std::ranges::find_if_not(parts_, is_macro);
+  if (name == parts_.begin() || name == parts_.end() || name->role != Role::name || name->parentheses != 0 ||
+      !std::all_of(name + 1, parts_.end(), is_macro))
+    return nullptr;
+  const Index end = parts_.back().end;
+  const Index brace = code_.sort(end) == ':' ? code_.find(end, "{;}") : end;
+  if (code_.sort(brace) != '{' || code_.sort(code_.after(brace)) != ';') return nullptr;
+  // Otherwise the braces hold a variable's value.
+  const bool has_members =
+      role_of(code_.text(brace + 1)) == Role::opener || code_.sort(code_.find(brace + 1, ";}")) == ';';
+  return has_members ? &*(name - 1) : nullptr;
+}
+
+void Declaration::respell(const Part& macro, std::string_view keyword) {
+  Token& token = code_[macro.first];
+  code_.source.replace(token.start, keyword.size(), keyword);
+  token.stop = token.start + keyword.size();
+  token.is_blanked = false;
+}
+
 bool Declaration::unwrap() {
   constexpr std::string_view kEnum = "enum";
+  constexpr std::string_view kStruct = "struct";
+  if (const Part* tag = find_tag_macro(); tag != nullptr && code_.text(tag->first).size() >= kStruct.size()) {
+    erase(*tag);
+    respell(*tag, kStruct);
+    return true;
+  }
   for (const Part& part : parts_) {
     if (part.role != Role::macro || part.parentheses == 0 || part.end < part.parentheses + 3 ||
         code_.text(part.first).starts_with("__attr"))
@@ -173,10 +202,7 @@ bool Declaration::unwrap() {
         code_.text(part.first).size() > kEnum.size()) {
       // `typedef NS_ENUM(int, Name) {`
       code_.erase(parts_[0].first, close - 1);
-      Token& keyword = code_[part.first];
-      code_.source.replace(keyword.start, kEnum.size(), kEnum);
-      keyword.stop = keyword.start + kEnum.size();
-      keyword.is_blanked = false;
+      respell(part, kEnum);
     } else if (wraps_declaration(part)) {
       code_.erase(part.first, part.parentheses + 1);
     } else {

@@ -41,7 +41,7 @@ class Declaration {
   bool is_bare_macro() const;
 
   void erase_macros();
-  /// Frees what a macro wraps. If it returns true, the head must be read again.
+  /// Frees what a macro wraps or stands for. If it returns true, the head must be read again.
   bool unwrap();
   /// For the head of a struct, class or enum: leaves and returns its name, which may be empty.
   std::optional<std::string_view> tidy_type();
@@ -57,6 +57,9 @@ class Declaration {
   Part read_name(Index at);
   void erase(const Part& part) { code_.erase(part.first, part.end); }
   bool wraps_declaration(const Part& macro);
+  const Part* find_tag_macro();
+  /// Writes a keyword over an erased macro, whose name must be as long.
+  void respell(const Part& macro, std::string_view keyword);
   const Part* find_declarator();
   const Part* find_type(std::span<const Part> candidates);
   bool needs_no_type(const Part& declarator);
