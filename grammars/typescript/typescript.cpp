@@ -127,6 +127,16 @@ class Finder {
     return found.empty() ? "" : found[0].text;
   }
 
+  /// The compiler prefers a source to the output that stands beside it.
+  std::string compiled_from(const std::string& path) {
+    const std::size_t letter = path.find('j', path.rfind('.'));
+    if (letter == std::string::npos) return path;
+    std::string source = path;
+    source[letter] = 't';
+    if (project_.has_file(source)) return source;
+    return source.ends_with(".ts") && project_.has_file(source + "x") ? source + "x" : path;
+  }
+
   /// With any ending, or as a folder with an index.
   std::string file(std::string_view folder, std::string_view relative) {
     const std::optional<std::string> path = join_path(folder, relative);
@@ -135,7 +145,7 @@ class Finder {
     std::string_view stem = *path;
     const std::string_view ending = extension_of(stem);
     const bool has_ending = is_one_of(ending, {".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"});
-    if (has_ending && project_.has_file(*path)) return *path;
+    if (has_ending && project_.has_file(*path)) return compiled_from(*path);
     if (has_ending) stem.remove_suffix(ending.size() + (stem.ends_with(".d.ts") ? 2 : 0));
     for (const std::string& base : {std::string(stem), child_of(*path, "index")}) {
       if (relative.ends_with('/') && base == stem) continue;

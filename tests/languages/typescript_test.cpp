@@ -36,6 +36,32 @@ rate();
     app/src/main.ts:6 -> core/src/tax.ts:1 rate)");
 }
 
+TEST_CASE("TypeScript: an import of a compiled file leads to the source beside it", "[languages][typescript]") {
+  check_edges(R"(
+--- a.js
+export function a() {}
+--- a.ts
+export function a() {}
+--- b.js
+export function b() {}
+--- b.tsx
+export function b() {}
+--- c.mjs
+export function c() {}
+--- c.ts
+export function c() {}
+--- main.ts
+import { a } from "./a.js";
+import { b } from "./b.js";
+import { c } from "./c.mjs";
+a(); b(); c();
+)",
+              R"(
+    main.ts:4 -> a.ts:1 a
+    main.ts:4 -> b.tsx:1 b
+    main.ts:4 -> c.mjs:1 c)");
+}
+
 TEST_CASE("TypeScript: receivers through promises, containers, callbacks and guards", "[languages][typescript]") {
   check_edges(R"(
 --- a.ts
