@@ -16,6 +16,15 @@ extern "C" const TSLanguage* tree_sitter_objc();
 namespace pmm::c_family {
 namespace {
 
+/// Two colons alone may be part of an `asm`.
+bool has_qualified_name(std::string_view directive) {
+  if (!contains(directive, "::")) return false;
+  Lexer lexer(directive, 1);
+  for (Token before, token = lexer.next(); token.sort != Token::end; before = token, token = lexer.next())
+    if (before.sort == Token::scope && token.sort == Token::word) return true;
+  return false;
+}
+
 /// The first thing in the code that C does not have decides. Without any code, the macros do.
 std::string_view header_dialect(Source source) {
   Lexer lexer(source.text);
@@ -29,7 +38,7 @@ std::string_view header_dialect(Source source) {
       return "cpp";
     if (token.sort == Token::directive && text.starts_with("#include <") && !contains(text, ".")) return "cpp";
     has_code = has_code || token.sort == ';';
-    has_cpp_macro = has_cpp_macro || (!has_code && token.sort == Token::directive && contains(text, "::"));
+    has_cpp_macro = has_cpp_macro || (!has_code && token.sort == Token::directive && has_qualified_name(text));
     if (token.sort != Token::word || !(token.opens_line || before.sort == '(')) continue;
     switch (syntax_id(text)) {
       case "class"_id:

@@ -250,6 +250,7 @@ TEST_CASE("A header's code tells its language", "[languages][c]") {
   CHECK(dialect("namespace a {}") == "cpp");
   CHECK(dialect("void f(const Item& item);") == "cpp");
   CHECK(dialect("#define LOG() app::log()\n") == "cpp");
+  CHECK(dialect(R"(#define FENCE() asm("" ::: "memory"))") == "c");
   CHECK(dialect("#define UNUSED [[gnu::unused]]\nint f(void);") == "c");
   CHECK(dialect("@interface A\n@end") == "objc");
 }
