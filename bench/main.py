@@ -57,12 +57,12 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     corpora = known_corpora()
-    tested = [name for name, corpus in corpora.items() if corpus.source.startswith("github:")]
+    whole = [name for name, corpus in corpora.items() if corpus.source.startswith("github:")]
     usual = {
         "speed": [name for name, corpus in corpora.items() if corpus.symbol],
-        "accuracy": [name for name, corpus in corpora.items() if not corpus.symbol and name not in tested],
-        "impact": tested,
-        "tokens": [name for name in tested if corpora[name].language == "python"],
+        "accuracy": [name for name, corpus in corpora.items() if not corpus.symbol and name not in whole],
+        "impact": [name for name in whole if corpora[name].language in ("python", "go")],
+        "tokens": [name for name in whole if corpora[name].language == "python"],
     }
     WORK.mkdir(parents=True, exist_ok=True)
     for name in args.names or usual[args.measure]:
