@@ -86,7 +86,7 @@ void execute(const Command& command, const Arguments& arguments, const ProjectOp
     Invocation invocation(arguments, options);
     deliver(command.run(invocation));
   } catch (const Damaged& damage) {
-    if (options.explain) options.explain(fmt::format("{}: rebuilding", damage.what()));
+    if (options.explain) options.explain(formatted("{}: rebuilding", damage.what()));
     Invocation invocation(arguments, options);
     invocation.project().drop_caches();
     deliver(command.run(invocation));

@@ -16,20 +16,20 @@ std::string escaped(std::string_view text, const Test& is_special) {
   std::string result;
   for (const char byte : text)
     result += byte == '%' || is_special(static_cast<unsigned char>(byte))
-                  ? fmt::format("%{:02X}", static_cast<unsigned char>(byte))
+                  ? formatted("%{:02X}", static_cast<unsigned char>(byte))
                   : std::string(1, byte);
   return result;
 }
 
 std::string whole_message(const Finding& finding) {
-  return finding.detail.empty() ? finding.message : fmt::format("{}\n{}", finding.message, trim(finding.detail));
+  return finding.detail.empty() ? finding.message : formatted("{}\n{}", finding.message, trim(finding.detail));
 }
 
 }  // namespace
 
 std::string finding_text(const Finding& finding) {
-  std::string text = fmt::format("{}:{}: {}: {} [{}]", one_line(finding.doc), finding.line, to_string(finding.severity),
-                                 one_line(finding.message), finding.rule);
+  std::string text = formatted("{}:{}: {}: {} [{}]", one_line(finding.doc), finding.line, to_string(finding.severity),
+                               one_line(finding.message), finding.rule);
   for (const std::string_view line : lines_of(finding.detail)) text.append("\n    ").append(line);
   return text;
 }
@@ -41,8 +41,7 @@ void add_findings(Page& page, std::span<const Finding> findings) {
     if (finding->severity == Severity::error) return 0;
     return is_one_of(finding->rule, {"file-tree", "line-number"}) ? 3 : finding->rule == "changed" ? 2 : 1;
   });
-  page.list(
-      "", ordered.size(), [ordered](std::size_t index) { return finding_text(*ordered[index]); }, 3);
+  page.list("", ordered.size(), [ordered](std::size_t index) { return finding_text(*ordered[index]); }, 3);
 }
 
 Json anchor_json(const Anchor& anchor) {
@@ -71,9 +70,9 @@ std::string github_annotations(std::span<const Finding> findings) {
   const auto ends_property = [&](unsigned char byte) { return ends_line(byte) || byte == ':' || byte == ','; };
   std::string text;
   for (const Finding& finding : findings)
-    text += fmt::format("::{} file={},line={},title=pmm {}::{}\n", to_string(finding.severity),
-                        escaped(finding.doc, ends_property), finding.line, finding.rule,
-                        escaped(whole_message(finding), ends_line));
+    text += formatted("::{} file={},line={},title=pmm {}::{}\n", to_string(finding.severity),
+                      escaped(finding.doc, ends_property), finding.line, finding.rule,
+                      escaped(whole_message(finding), ends_line));
   return text;
 }
 
@@ -108,16 +107,16 @@ std::string diff_text(const Repair& repair) {
   const std::vector<std::string_view> before = whole_lines(before_text);
   const std::vector<std::string_view> after = whole_lines(after_text);
   const bool outside = repair.doc.starts_with('/');
-  std::string text = fmt::format("--- {0}{2}\n+++ {1}{2}\n", outside ? "" : "a/", outside ? "" : "b/", repair.doc);
+  std::string text = formatted("--- {0}{2}\n+++ {1}{2}\n", outside ? "" : "a/", outside ? "" : "b/", repair.doc);
   const auto add = [&](char mark, std::span<const std::string_view> lines) {
-    for (const std::string_view line : lines) text += fmt::format("{}{}\n", mark, lines_of(line)[0]);
+    for (const std::string_view line : lines) text += formatted("{}{}\n", mark, lines_of(line)[0]);
   };
   const auto differs = [&](std::size_t at) { return at >= before.size() || before[at] != after[at]; };
   for (std::size_t first = 0, end = 0; first < after.size(); first = end + 1) {
     for (end = first; end < after.size() && differs(end);) ++end;
     if (end == first) continue;
     const std::size_t removed = std::min(end, before.size()) - first;
-    text += fmt::format("@@ -{},{} +{},{} @@\n", first + (removed > 0 ? 1 : 0), removed, first + 1, end - first);
+    text += formatted("@@ -{},{} +{},{} @@\n", first + (removed > 0 ? 1 : 0), removed, first + 1, end - first);
     add('-', std::span(before).subspan(first, removed));
     add('+', std::span(after).subspan(first, end - first));
   }

@@ -54,7 +54,7 @@ int run(WordSpan words, Terminal& terminal) {
     if (request.command->run == nullptr) fail("name one of its commands\n\n{}", trim(help_text(request.command)));
     return run_command(*request.command, request.arguments, terminal);
   }
-  terminal.print(request.wish == ParsedLine::Wish::version ? fmt::format("pmm {}\n", pmm_version)
+  terminal.print(request.wish == ParsedLine::Wish::version ? formatted("pmm {}\n", std::string_view(pmm_version))
                                                            : help_text(request.command));
   return 0;
 }

@@ -1,7 +1,6 @@
 #include "cli/notes_view.hpp"
 
-#include <fmt/format.h>
-
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -19,10 +18,10 @@ Json notes_json(std::span<const AnchoredNote> notes) {
 }
 
 std::string note_line(const AnchoredNote& note) {
-  const std::string mark = is_stale(note.status)            ? fmt::format("[stale: {}] ", to_string(note.status))
+  const std::string mark = is_stale(note.status)            ? formatted("[stale: {}] ", to_string(note.status))
                            : note.status == Status::changed ? "[code changed since] "
                                                             : "";
-  return fmt::format("{}:{}: {}{}", note.doc, note.line, mark, note.text);
+  return formatted("{}:{}: {}{}", note.doc, note.line, mark, note.text);
 }
 
 std::string notes_text(std::span<const AnchoredNote> notes, std::size_t budget) {
@@ -30,11 +29,11 @@ std::string notes_text(std::span<const AnchoredNote> notes, std::size_t budget) 
   std::string text = "Notes:\n";
   std::size_t shown = 0;
   for (std::size_t spent = 0; shown < notes.size(); ++shown) {
-    const std::string line = fmt::format("  {}\n", note_line(notes[shown]));
+    const std::string line = formatted("  {}\n", note_line(notes[shown]));
     if ((spent += estimate_tokens(line)) > budget && shown > 0) break;
     text += line;
   }
-  if (shown < notes.size()) text += fmt::format("  … {} more (raise --budget, or use --json)\n", notes.size() - shown);
+  if (shown < notes.size()) text += formatted("  … {} more (raise --budget, or use --json)\n", notes.size() - shown);
   return text;
 }
 

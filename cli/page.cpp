@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kWayToTheRest = "(for the rest: --budget 0 without --limit, or --json)\n";
 
 std::string left_out(std::size_t shown, std::size_t count, bool indent) {
-  return fmt::format("{}… {} more of {}\n", indent ? "  " : "", count - shown, count);
+  return formatted("{}… {} more of {}\n", indent ? "  " : "", count - shown, count);
 }
 
 std::string as_entry(std::string_view text, bool indent) {
@@ -40,8 +40,7 @@ void Page::list(std::string heading, std::size_t count, Render render, std::size
 
 void Page::list(std::string heading, std::vector<std::string> entries, std::size_t weight) {
   const std::size_t count = entries.size();
-  list(
-      std::move(heading), count, [all = std::move(entries)](std::size_t index) { return all[index]; }, weight);
+  list(std::move(heading), count, [all = std::move(entries)](std::size_t index) { return all[index]; }, weight);
 }
 
 void Page::ranked_list(std::vector<std::string> entries, const std::vector<std::size_t>& ranks, std::size_t weight) {
@@ -49,8 +48,7 @@ void Page::ranked_list(std::vector<std::string> entries, const std::vector<std::
   std::vector<std::size_t> places(entries.size());
   std::iota(places.begin(), places.end(), 0);
   std::stable_sort(places.begin(), places.end(), [&](std::size_t a, std::size_t b) { return ranks[a] < ranks[b]; });
-  list(
-      "", places.size(), [places, all = std::move(entries)](std::size_t index) { return all[places[index]]; }, weight);
+  list("", places.size(), [places, all = std::move(entries)](std::size_t index) { return all[places[index]]; }, weight);
   parts_.back().places = std::move(places);
 }
 

@@ -33,8 +33,8 @@ function(pmm_layer name)
   target_link_libraries(pmm_${name} PUBLIC ${previous_layer} ${arg_LIBRARIES})
   set(previous_layer pmm_${name} PARENT_SCOPE)
 
-  foreach(header algorithm filesystem functional map memory optional set span string unordered_map unordered_set
-                 vector fmt/format.h nlohmann/json.hpp)
+  foreach(header algorithm filesystem format functional map memory optional ranges set span string unordered_map
+                 unordered_set vector nlohmann/json.hpp)
     target_precompile_headers(pmm_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
   endforeach()
 endfunction()

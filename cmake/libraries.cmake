@@ -37,10 +37,5 @@ list(REMOVE_ITEM re2_STATIC_LIBRARIES pthread rt dl m atomic)
 pmm_library(re2 re2/re2.h ${re2_STATIC_LIBRARIES})
 
 if(PMM_STATIC)
-  # Distributions ship no static fmt.
-  pmm_library(fmt fmt/format.h)
-  target_compile_definitions(pmm::fmt INTERFACE FMT_HEADER_ONLY)
   add_link_options(-static-libstdc++ -static-libgcc)
-else()
-  pmm_library(fmt fmt/format.h fmt)
 endif()

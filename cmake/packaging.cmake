@@ -22,7 +22,7 @@ if(NOT CMAKE_CROSSCOMPILING AND CMAKE_BUILD_TYPE MATCHES Rel)
 endif()
 
 # The binary holds these libraries' code, so their licences go with it. Debian and Ubuntu keep each in a known place.
-foreach(package libabsl-dev libcli11-dev libcmark-dev libfmt-dev liblmdb-dev liblz4-dev libre2-dev libstemmer-dev
+foreach(package libabsl-dev libcli11-dev libcmark-dev liblmdb-dev liblz4-dev libre2-dev libstemmer-dev
                 libtomlplusplus-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
   string(REGEX REPLACE "^lib|-dev$" "" name ${package})
   file(REAL_PATH "/usr/share/doc/${package}/copyright" licence)

@@ -22,7 +22,7 @@ function(pmm_find_profile_flags)
       set(merge_profile COMMAND "${tool}" merge -o merged.profdata raw.profraw PARENT_SCOPE)
       set(flags "-fprofile-use=${profile_folder}/merged.profdata")
     endif()
-  elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
+  elseif(CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Code that the training never reached is still optimised for speed.
     set(flags -fprofile-use -fprofile-partial-training)
   endif()

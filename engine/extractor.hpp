@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/extract/expr_builder.hpp"
@@ -139,7 +140,7 @@ class Extractor : protected ExprBuilder {
   DefId define_titled_test(Node whole, Node title, Node body);
   /// Valid until the next definition.
   const Def& defined(DefId id) const { return facts_[id]; }
-  Def& edit(DefId id) { return facts_.defs[static_cast<std::size_t>(id)]; }
+  Def& edit(DefId id) { return facts_.defs[std::to_underlying(id)]; }
   /// These return what they were given.
   ExprId set_type(DefId id, ExprId type) { return edit(id).type = type; }
   ExprId set_value(DefId id, ExprId value) { return edit(id).value = value; }
@@ -252,7 +253,7 @@ class Extractor : protected ExprBuilder {
   ExprId nonlocal(NameId id, Space space);
   /// `symbol` is the one that makes the use, as a place in the outline.
   void use(EdgeKind kind, ExprId expr, Node at, std::uint32_t symbol);
-  std::uint32_t symbol_of(DefId id) const { return symbol_of_[static_cast<std::size_t>(id)]; }
+  std::uint32_t symbol_of(DefId id) const { return symbol_of_[std::to_underlying(id)]; }
   void register_member(DefId id);
   std::uint32_t unique_tag(Hash identity);
   Key place(const Definition& definition, Def& def);

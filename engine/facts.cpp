@@ -1,6 +1,7 @@
 #include "engine/facts.hpp"
 
 #include <unordered_map>
+#include <utility>
 
 namespace pmm::inline engine {
 namespace {
@@ -25,7 +26,7 @@ class Digests {
   }
 
  private:
-  Hash of(ExprId id) const { return exprs_[static_cast<std::size_t>(id)]; }
+  Hash of(ExprId id) const { return exprs_[std::to_underlying(id)]; }
   Hash of(ListId id) const {
     Hash hash = 0;
     for (const ExprId item : facts_[id]) hash = combine(hash + 1, of(item));

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/edge.hpp"
@@ -173,11 +174,11 @@ struct Facts {
   std::vector<Use> uses;
   std::vector<Import> imports;
 
-  const Def& operator[](DefId id) const { return defs[static_cast<std::size_t>(id)]; }
-  const Expr& operator[](ExprId id) const { return exprs[static_cast<std::size_t>(id)]; }
-  Hash operator[](NameId id) const { return names[static_cast<std::size_t>(id)]; }
+  const Def& operator[](DefId id) const { return defs[std::to_underlying(id)]; }
+  const Expr& operator[](ExprId id) const { return exprs[std::to_underlying(id)]; }
+  Hash operator[](NameId id) const { return names[std::to_underlying(id)]; }
   std::span<const ExprId> operator[](ListId id) const {
-    const auto at = static_cast<std::size_t>(id);
+    const auto at = std::to_underlying(id);
     return {lists.data() + at + 1, static_cast<std::size_t>(lists[at])};
   }
 

@@ -15,7 +15,7 @@ std::string_view Outline::name(const Symbol& symbol) const { return unqualified(
 
 std::string_view Outline::unqualified(std::string_view written) {
   // A test may be named by a sentence, whose dots separate nothing.
-  return written.find(' ') != std::string_view::npos ? written : written.substr(written.rfind('.') + 1);
+  return written.contains(' ') ? written : written.substr(written.rfind('.') + 1);
 }
 
 std::string Outline::qualified(const Symbol& symbol) const {

@@ -23,17 +23,7 @@ constexpr SyntaxId syntax_id(std::string_view name) {
   return hash;
 }
 
-struct SyntaxName {
-  SyntaxId id;
-  template <std::size_t kSize>
-  constexpr SyntaxName(const char (&name)[kSize]) : id(syntax_id({name, kSize - 1})) {}
-};
-
-// A template, because clang 14 miscompiles `consteval` calls inside templates.
-template <SyntaxName kName>
-[[gnu::always_inline]] constexpr SyntaxId operator""_id() {
-  return kName.id;
-}
+consteval SyntaxId operator""_id(const char* name, std::size_t size) { return syntax_id({name, size}); }
 
 /// A node, or none. None has no type, text or children, so a chain like `node["a"_id]["b"_id]` needs no checks.
 /// A keyword or punctuation mark is a token: its type is its text, and only `token`, `[]` and `all` see it.

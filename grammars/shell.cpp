@@ -51,7 +51,7 @@ std::string unescaped(std::string_view text, std::string_view escapable = {}) {
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const bool escapes =
-        text[at] == '\\' && at + 1 < text.size() && (escapable.empty() || contains(escapable, text.substr(at + 1, 1)));
+        text[at] == '\\' && at + 1 < text.size() && (escapable.empty() || escapable.contains(text.substr(at + 1, 1)));
     if (escapes) ++at;
     if (!escapes || text[at] != '\n') plain += text[at];
   }
@@ -104,7 +104,7 @@ void unwrap(ShellCommand& command) {
         command.assignments.push_back(words[next]);
       } else if (!word.starts_with('-')) {
         break;
-      } else if (word.size() == 2 && contains(wrapper->valued, word.substr(1))) {
+      } else if (word.size() == 2 && wrapper->valued.contains(word.substr(1))) {
         ++next;
       }
     }
@@ -116,7 +116,7 @@ void unwrap(ShellCommand& command) {
   words.erase(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(first));
 }
 
-std::string joined(std::span<const ShellWord> words) {
+std::string line_of(std::span<const ShellWord> words) {
   std::string text;
   for (const ShellWord& word : words) text += word.text + " ";
   return text;
@@ -126,14 +126,15 @@ std::string joined(std::span<const ShellWord> words) {
 std::string script_of(const ShellCommand& command, const ShellCommand* before) {
   if (command.words.empty()) return {};
   const std::span<const ShellWord> arguments = std::span(command.words).subspan(1);
-  if (command.program() == "eval") return joined(arguments);
+  if (command.program() == "eval") return line_of(arguments);
   if (!is_one_of(command.program(), {"sh", "bash", "zsh", "dash", "ksh"})) return {};
   for (std::size_t index = 0; index + 1 < arguments.size(); ++index) {
     const std::string& word = arguments[index].text;
-    if (word.starts_with('-') && !word.starts_with("--") && contains(word, "c")) return arguments[index + 1].text;
+    if (word.starts_with('-') && !word.starts_with("--") && word.contains("c")) return arguments[index + 1].text;
   }
   if (!command.piped || before == nullptr) return command.input;
-  return is_one_of(before->program(), {"echo", "printf"}) ? joined(std::span(before->words).subspan(1)) : before->input;
+  return is_one_of(before->program(), {"echo", "printf"}) ? line_of(std::span(before->words).subspan(1))
+                                                          : before->input;
 }
 
 /// What the statements around a command add to it.
@@ -298,9 +299,9 @@ class Reader {
         add_word(command, part);
       } else if (!mark.ends_with('&') || !part.is("number"_id)) {
         using enum Redirection::Mode;
-        command.redirections.push_back({contains(mark, ">>")  ? append
-                                        : contains(mark, ">") ? write
-                                                              : Redirection::Mode::read,
+        command.redirections.push_back({mark.contains(">>")  ? append
+                                        : mark.contains(">") ? write
+                                                             : Redirection::Mode::read,
                                         word_of(part)});
       }
     }

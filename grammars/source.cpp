@@ -20,7 +20,7 @@ Skip reason_to_skip(std::string_view text) {
   constexpr std::size_t kSampleBytes = 8000;  // As much as git looks at.
   constexpr std::size_t kMinifiedLineBytes = 1000;
   if (text.size() > kMaxSourceBytes) return Skip::oversized;
-  if (text.substr(0, kSampleBytes).find('\0') != std::string_view::npos) return Skip::binary;
+  if (text.substr(0, kSampleBytes).contains('\0')) return Skip::binary;
   std::size_t lines_wanted = text.size() < 4 * kSampleBytes ? 0 : text.size() / kMinifiedLineBytes;
   for (std::size_t at = 0; lines_wanted > 0 && (at = text.find('\n', at)) != std::string_view::npos; ++at)
     --lines_wanted;

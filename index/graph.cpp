@@ -6,7 +6,6 @@
 #include "grammars/languages.hpp"
 #include "index/storage/records.hpp"
 #include "support/flat_map.hpp"
-#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -170,7 +169,7 @@ std::vector<Edge> Graph::possible_calls_to(SymbolId id) const {
   sort_by_path(files);
   files.erase(std::unique(files.begin(), files.end()), files.end());
   return select_edges(*this, files, [&](const Edge& edge) {
-    return edge.kind == EdgeKind::possible_call && is_in(edge.to, spellings);
+    return edge.kind == EdgeKind::possible_call && std::ranges::contains(spellings, edge.to);
   });
 }
 

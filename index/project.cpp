@@ -20,7 +20,7 @@ const Settings& Project::settings() {
 const Tree& Project::tree() {
   if (!tree_) {
     ScanOptions scan{.watched = is_indexed, .exclude = settings().list("exclude"), .deadline = options_.deadline};
-    scan.exclude.insert(scan.exclude.end(), options_.exclude.begin(), options_.exclude.end());
+    scan.exclude.append_range(options_.exclude);
     tree_ = Tree::scan(workspace_, store("tree"), scan);
   }
   return *tree_;

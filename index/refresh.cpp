@@ -168,7 +168,7 @@ class Update {
       if (change.input == nullptr || !table_.rows[change.id].is_source) continue;
       ++records_.parsed;
       if (options_.explain && is_incremental_)
-        options_.explain(fmt::format("parsed {}: it {}", change.input->path, change.is_new ? "is new" : "changed"));
+        options_.explain(formatted("parsed {}: it {}", change.input->path, change.is_new ? "is new" : "changed"));
     }
   }
 
@@ -197,7 +197,7 @@ class Update {
 
   void note_changed(const std::vector<Key>& keys) {
     const std::lock_guard guard(mutex_);
-    changed_keys_.insert(changed_keys_.end(), keys.begin(), keys.end());
+    changed_keys_.append_range(keys);
   }
 
   void add_watchers() {
@@ -211,8 +211,8 @@ class Update {
           changes_.push_back({id});
         }
     if (options_.explain && changes_.size() > rewritten)
-      options_.explain(fmt::format("resolving {} again: a definition that they looked up changed",
-                                   counted(changes_.size() - rewritten, "other file")));
+      options_.explain(formatted("resolving {} again: a definition that they looked up changed",
+                                 counted(changes_.size() - rewritten, "other file")));
   }
 
   void resolve_all() {

@@ -2,7 +2,6 @@
 
 #include "support/error.hpp"
 #include "support/json_input.hpp"
-#include "support/lists.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"
 #include "support/toml.hpp"
@@ -50,8 +49,8 @@ Json with_known_keys(const Json& table, const std::string& name) {
     std::string key = lower(written);
     std::ranges::replace(key, '-', '_');
     const std::string dotted = name.empty() ? key : name + '.' + key;
-    if (contains(key, ".")) fail("{}: write `{}` without the quotes around it", kSettingsFile, one_line(dotted, 80));
-    if (!is_in(dotted, kKeys) && !is_table(dotted)) {
+    if (key.contains(".")) fail("{}: write `{}` without the quotes around it", kSettingsFile, one_line(dotted, 80));
+    if (!std::ranges::contains(kKeys, dotted) && !is_table(dotted)) {
       const bool opens_table = value.is_object() && !value.empty();
       const std::string meant = opens_table ? dotted + '.' + value.begin().key() : dotted;
       fail("{}: there is no setting `{}`{}", kSettingsFile, one_line(meant, 80), suggestion_for(meant));

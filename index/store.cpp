@@ -83,7 +83,7 @@ struct Store::State {
   bool is_whole() const {
     const std::size_t used = used_bytes();
     int descriptor = -1;
-    struct stat status {};
+    struct stat status{};
     return mdb_env_get_fd(environment, &descriptor) == 0 && ::fstat(descriptor, &status) == 0 &&
            static_cast<std::size_t>(status.st_size) >= used;
   }
@@ -105,7 +105,7 @@ struct Store::State {
     return true;
   }
 
-  [[noreturn]] void fail_damaged() const { throw Damaged(fmt::format("{} is damaged", path->native())); }
+  [[noreturn]] void fail_damaged() const { throw Damaged(formatted("{} is damaged", path->native())); }
 
   std::optional<std::string_view> read(std::string_view key) const {
     std::optional<std::string_view> record;
@@ -260,7 +260,7 @@ void Store::seed(const fs::path& path, const fs::path& from) {
   if (source.state_->cleared) return;
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
-  const fs::path draft = with_suffix(path, fmt::format("-{}", ::getpid()));
+  const fs::path draft = with_suffix(path, formatted("-{}", ::getpid()));
   if (fs::copy_file(from, draft, ignored)) fs::create_hard_link(draft, path, ignored);
   fs::remove(draft, ignored);
 }

@@ -106,7 +106,7 @@ Hash stamp_files(int root, std::span<TreeFile> files, const ScanTime& time, Hash
     }
     const bool near = open_folder && is_within(folder, open_path);
     const char* path = file.path.data() + (near ? open_path.size() + 1 : 0);
-    struct stat status {};
+    struct stat status{};
     if (::fstatat(near ? open_folder.get() : root, path, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
         S_ISREG(status.st_mode)) {
       file.stamp = time.is_racy(status) ? combine(stamp_of(status), nonce) | 1U : stamp_of(status);

@@ -77,7 +77,7 @@ fs::path user_folder(const char* variable, const char* below_home) {
 
 /// Keeps roots apart in a folder that they share.
 std::string unique_name(const fs::path& root) {
-  return fmt::format("{:.40}-{:016x}", printable(root.filename().native()), hash_of(root.native()));
+  return formatted("{:.40}-{:016x}", printable(root.filename().native()), hash_of(root.native()));
 }
 
 fs::path cache_folder_of(const fs::path& root, const std::optional<Checkout>& checkout) {
@@ -89,7 +89,7 @@ fs::path cache_folder_of(const fs::path& root, const std::optional<Checkout>& ch
 }  // namespace
 
 bool is_shared_folder(const fs::path& folder) {
-  struct stat status {};
+  struct stat status{};
   if (folder == folder.root_path() || ::stat(folder.c_str(), &status) != 0) return true;
   if ((status.st_mode & S_ISVTX) != 0 && (status.st_mode & S_IWOTH) != 0) return true;
   std::error_code ignored;
@@ -98,7 +98,7 @@ bool is_shared_folder(const fs::path& folder) {
 
 std::optional<Checkout> Checkout::at(const fs::path& folder) {
   const fs::path marker = folder / ".git";
-  struct stat status {};
+  struct stat status{};
   if (::stat(marker.c_str(), &status) != 0) return std::nullopt;
   const std::optional<fs::path> own = S_ISDIR(status.st_mode) ? real_folder(marker) : follow(marker, "gitdir:");
   if (!own || !present(*own / "HEAD")) return std::nullopt;

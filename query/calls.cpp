@@ -47,7 +47,7 @@ std::vector<Call> resolved_callers_of(const Graph& graph, const Definition& defi
   std::vector<SymbolId> own = definition.declarations;
   own.push_back(definition.id);
 
-  if (is_type(graph.symbol(definition.id).kind)) extend(own, constructors_of(graph, definition.id));
+  if (is_type(graph.symbol(definition.id).kind)) own.append_range(constructors_of(graph, definition.id));
 
   std::vector<Call> calls;
   for (const SymbolId id : own) {
@@ -79,7 +79,7 @@ std::vector<Call> possible_callers_of(const Graph& graph, std::span<const Defini
 
 std::vector<Call> callers_of(const Graph& graph, const Definition& definition) {
   std::vector<Call> calls = resolved_callers_of(graph, definition);
-  extend(calls, possible_callers_of(graph, {&definition, 1}));
+  calls.append_range(possible_callers_of(graph, {&definition, 1}));
   return calls;
 }
 
@@ -114,7 +114,7 @@ bool dispatches(const Graph& graph, const Edge& edge) {
   if (edge.kind != EdgeKind::call && edge.kind != EdgeKind::reference) return false;
   // An override that calls the method with a body that it overrides is calling `super`.
   if (graph.symbol(edge.to).is(Symbol::declaration) || graph.name(edge.from) != graph.name(edge.to)) return true;
-  return !is_in(edge.to, overridden_by(graph, edge.from));
+  return !std::ranges::contains(overridden_by(graph, edge.from), edge.to);
 }
 
 }  // namespace pmm

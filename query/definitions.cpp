@@ -25,7 +25,7 @@ std::string pairing_key(const Graph& graph, SymbolId id) {
   std::string key(symbol.name.in(outline.names));
   for (const Symbol* outer = &outline.symbols[symbol.parent]; outer->kind > Kind::module;
        outer = &outline.symbols[outer->parent])
-    key = fmt::format("{}.{}", outer->name.in(outline.names), key);
+    key = formatted("{}.{}", outer->name.in(outline.names), key);
   return key;
 }
 

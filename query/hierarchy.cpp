@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "query/lookup.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 
 namespace pmm {
@@ -15,7 +14,8 @@ std::vector<SymbolId> ancestors(const Graph& graph, SymbolId start, EdgeKind kin
   std::vector<SymbolId> found{start};
   for (std::size_t next = 0; next < found.size(); ++next)
     for (const Edge& edge : graph.ancestry_from(found[next].file))
-      if (edge.kind == kind && edge.from == found[next] && !is_in(edge.to, found)) found.push_back(edge.to);
+      if (edge.kind == kind && edge.from == found[next] && !std::ranges::contains(found, edge.to))
+        found.push_back(edge.to);
   found.erase(found.begin());
   return found;
 }

@@ -58,9 +58,9 @@ std::string_view Sources::line(FileId file, std::uint32_t number) {
 
 std::vector<std::uint32_t> Sources::lines_with(FileId file, std::string_view part) {
   std::vector<std::uint32_t> numbers;
-  if (!contains(text(file), part)) return numbers;
+  if (!text(file).contains(part)) return numbers;
   for (std::uint32_t number = 1; number <= lines(file).size(); ++number)
-    if (contains(line(file, number), part)) numbers.push_back(number);
+    if (line(file, number).contains(part)) numbers.push_back(number);
   return numbers;
 }
 

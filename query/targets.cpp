@@ -1,10 +1,8 @@
 #include "query/targets.hpp"
 
-#include <fmt/ranges.h>
-
 #include "query/definitions.hpp"
 #include "query/lookup.hpp"
-#include "support/lists.hpp"
+#include "support/format.hpp"
 #include "support/nearest.hpp"
 #include "support/parallel.hpp"
 #include "support/paths.hpp"
@@ -77,8 +75,8 @@ Unknown Unknown::path(const Tree& tree, std::string_view written, std::string_vi
 }
 
 std::string Unknown::message() const {
-  std::string text = fmt::format("no {} '{}'", sought, word);
-  if (!suggestions.empty()) text += fmt::format("; did you mean {}?", fmt::join(suggestions, ", "));
+  std::string text = formatted("no {} '{}'", sought, word);
+  if (!suggestions.empty()) text += formatted("; did you mean {}?", joined(suggestions, ", "));
   return text;
 }
 
@@ -98,12 +96,12 @@ Targets find_targets(Project& project, std::span<const std::string> words) {
     }
 
     if (!symbols.empty()) {
-      extend(targets.symbols, symbols);
+      targets.symbols.append_range(symbols);
     } else if (is_file) {
       targets.paths.push_back(*path);
     } else if (path) {
       for (const FileId file : files_below(graph, *path)) targets.paths.emplace_back(graph.path(file));
-    } else if (!contains(word, "#") && (contains(word, "/") || !language_of(word).empty())) {
+    } else if (!word.contains("#") && (word.contains("/") || !language_of(word).empty())) {
       targets.unknown.push_back(Unknown::path(project.tree(), word));
     } else {
       targets.unknown.push_back(Unknown::symbol(graph, word));

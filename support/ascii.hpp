@@ -14,6 +14,6 @@ constexpr bool is_letter(char byte) { return is_upper(byte) || is_lower(byte); }
 constexpr bool is_name_byte(char byte) { return is_letter(byte) || is_digit(byte) || byte == '_'; }
 /// Whether the byte is in a UTF-8 character, and not its first.
 constexpr bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
-constexpr bool is_any_of(char byte, std::string_view set) { return set.find(byte) != std::string_view::npos; }
+constexpr bool is_any_of(char byte, std::string_view set) { return set.contains(byte); }
 
 }  // namespace pmm

@@ -5,13 +5,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 namespace pmm {
 
 void read_backwards(const fs::path& path, const std::function<bool(std::string_view line)>& visit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  struct stat status {};
+  struct stat status{};
   if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return;
 
   std::string buffer;
@@ -40,8 +41,8 @@ void read_backwards(const fs::path& path, const std::function<bool(std::string_v
       lines.push_back(std::string_view(buffer).substr(first, last - first));
     }
     if (std::exchange(overlong, false)) lines.pop_back();
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line)
-      if (!line->empty() && !visit(*line)) return;
+    for (auto& line : lines | std::views::reverse)
+      if (!line.empty() && !visit(line)) return;
     end = start + partial;
   }
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <stdexcept>
 #include <string_view>
 #include <system_error>
+
+#include "support/format.hpp"
 
 namespace pmm {
 
@@ -25,8 +25,8 @@ struct OutOfTime : Error {
 };
 
 template <class... Args>
-[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw Error(fmt::format(format, std::forward<Args>(args)...));
+[[noreturn]] void fail(std::format_string<Args...> format, Args&&... args) {
+  throw Error(formatted(format, std::forward<Args>(args)...));
 }
 
 /// Fails with "cannot ACTION SUBJECT" and the reason in `errno`.

@@ -21,7 +21,7 @@ void on_fault(int number) {
 }
 
 void catch_faults() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = on_fault;
   action.sa_flags = SA_NODEFER;  // So the jump has no signal mask to restore, and setting it up makes no system call.
   for (std::size_t fault = 0; fault < kFaults.size(); ++fault)

@@ -59,7 +59,7 @@ std::optional<std::string> read_file(const fs::path& path, std::size_t limit) {
   if (!file && (refusal == ENOENT || refusal == ENOTDIR || refusal == ELOOP || refusal == ENAMETOOLONG))
     return std::nullopt;
   // A device or a socket may refuse to open, as the ones that a sandbox lays over protected paths do.
-  struct stat status {};
+  struct stat status{};
   if ((file ? ::fstat(file.get(), &status) : ::stat(path.c_str(), &status)) != 0) fail_system("read", path.native());
   if (!S_ISREG(status.st_mode)) return std::nullopt;
   errno = refusal;
@@ -82,7 +82,7 @@ std::optional<fs::path> real_path_inside(const fs::path& root, const fs::path& p
 void replace_file(const fs::path& path, std::string_view content, mode_t new_mode) {
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
   fs::create_directories(target.parent_path());
-  const fs::path draft = target.parent_path() / fmt::format(".pmm-{:08x}.tmp", std::random_device()());
+  const fs::path draft = target.parent_path() / formatted(".pmm-{:08x}.tmp", std::random_device()());
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, new_mode));
   if (!file) fail_system("write", path.native());
   try {

@@ -3,7 +3,6 @@
 #include <charconv>
 
 #include "support/error.hpp"
-#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
@@ -28,8 +27,8 @@ bool is_as_recorded(const fs::path& file, std::string_view record) {
   if (absent) return false;
   const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
   const auto nanoseconds = std::chrono::duration_cast<std::chrono::nanoseconds>(time - seconds);
-  return contains(record, fmt::format("mtime: {}:{}\n", seconds.count(), nanoseconds.count())) &&
-         contains(record, fmt::format("size: {}\t", fs::file_size(file, absent)));
+  return record.contains(formatted("mtime: {}:{}\n", seconds.count(), nanoseconds.count())) &&
+         record.contains(formatted("size: {}\t", fs::file_size(file, absent)));
 }
 
 }  // namespace
@@ -56,7 +55,7 @@ Git Git::online(fs::path folder) {
 
 Git Git::with_options(const Words& options) const {
   Git git = *this;
-  extend(git.launch_.argv, options);
+  git.launch_.argv.append_range(options);
   return git;
 }
 
@@ -72,14 +71,14 @@ Git Git::without_filters() const {
   const std::string keys = attempt({"config", "-z", "--name-only", "--get-regexp", R"(^filter\.)"}).out;
   // Empty means no command, and not `required`. Unlike `-c`, this option takes a key with `=` in it.
   for (const std::string_view key : split(keys, '\0'))
-    git.launch_.argv.push_back(fmt::format("--config-env={}=PMM_EMPTY", key));
+    git.launch_.argv.push_back(formatted("--config-env={}=PMM_EMPTY", key));
   git.filters_ = keys.empty() ? Filters::none_configured : Filters::disabled;
   return git;
 }
 
 Launch Git::launch(const Words& arguments) const {
   Launch launch = launch_;
-  extend(launch.argv, arguments);
+  launch.argv.append_range(arguments);
   return launch;
 }
 
@@ -101,7 +100,7 @@ std::string Git::line(const Words& arguments) const {
 }
 
 std::string Git::commit_of(std::string_view revision) const {
-  return line({"rev-parse", "--verify", "-q", "--end-of-options", fmt::format("{}^{{commit}}", revision)});
+  return line({"rev-parse", "--verify", "-q", "--end-of-options", formatted("{}^{{commit}}", revision)});
 }
 
 std::set<std::string> Git::modified_files() const {
@@ -114,7 +113,7 @@ std::set<std::string> Git::modified_files() const {
   // Git reads each file that is as new as the index. Unfiltered, all the LFS files of a fresh checkout would differ.
   const std::string filtered = git.run({"ls-files", "-z", "--debug", "--", ".", ":(exclude,attr:!filter)"});
   // Each path is followed by a zero byte and by lines, the last of which holds the flags.
-  for (std::string_view rest = filtered; contains(rest, "flags: ");) {
+  for (std::string_view rest = filtered; rest.contains("flags: ");) {
     const std::string path(take_until(rest, '\0'));
     const std::string_view record = rest.substr(0, rest.find("flags: "));
     if (paths.contains(path) && is_as_recorded(folder() / path, record)) paths.erase(path);
@@ -128,7 +127,7 @@ void Git::read_blobs(std::span<const std::string> names, std::size_t limit,
                      const std::function<void(std::size_t, std::string_view)>& use) const {
   if (names.empty()) return;
   std::string requests;
-  for (const std::string& name : names) requests.append(contains(name, "\n") ? "" : name) += '\n';
+  for (const std::string& name : names) requests.append(name.contains("\n") ? "" : name) += '\n';
   const std::string headers = attempt({"cat-file", "--batch-check", "--buffer"}, std::move(requests)).out;
 
   struct Batch {

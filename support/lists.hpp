@@ -9,16 +9,6 @@
 
 namespace pmm {
 
-template <class Items, class Value>
-bool is_in(const Value& value, const Items& items) {
-  return std::find(std::begin(items), std::end(items), value) != std::end(items);
-}
-
-template <class T, class Items>
-void extend(std::vector<T>& items, const Items& more) {
-  items.insert(items.end(), std::begin(more), std::end(more));
-}
-
 template <class T>
 std::vector<T> flattened(std::vector<std::vector<T>> parts) {
   std::vector<T> all;

@@ -46,7 +46,7 @@ void Nearest::consider(std::string_view name, std::string_view candidate) {
   const std::size_t typos = std::min<std::size_t>(3, (wanted_.size() + 1) / 4);
   if (const std::optional<std::size_t> distance = edit_distance(wanted_, letters, typos)) {
     keep({*distance, candidate});
-  } else if (wanted_.size() >= 3 && contains(letters, wanted_)) {
+  } else if (wanted_.size() >= 3 && letters.contains(wanted_)) {
     keep({typos + letters.size() - wanted_.size(), candidate});
   }
 }

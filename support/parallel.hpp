@@ -17,8 +17,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t item, 
 
 /// The same for work that needs no state of its own on each thread.
 inline void parallel_for(std::size_t count, std::size_t grain, const std::function<void(std::size_t item)>& work) {
-  parallel_for(
-      count, [&](std::size_t item, std::size_t /*worker*/) { work(item); }, grain);
+  parallel_for(count, [&](std::size_t item, std::size_t /*worker*/) { work(item); }, grain);
 }
 
 /// What `make` gives for each of the items, in their order.

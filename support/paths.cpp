@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -78,7 +77,7 @@ bool covers_path(std::string_view pattern, std::string_view path) {
       next[at + 1] = part == "**" ? next[at] || reached[at + 1] : reached[at] && fits_segment(part, segments[at]);
     reached = std::move(next);
   }
-  return is_in(true, reached);
+  return std::ranges::contains(reached, true);
 }
 
 }  // namespace pmm

@@ -73,7 +73,7 @@ Finished run(const Launch& launch) {
   for (const Descriptor* ours : {&in.writing, &out.reading, &err.reading}) ::fcntl(ours->get(), F_SETFL, O_NONBLOCK);
   const pid_t child = spawn(launch, {in.reading.get(), out.writing.get(), err.writing.get()}, 0);
   if (child < 0)
-    return {127, "", fmt::format("cannot run {}: {}", launch.argv[0], std::generic_category().message(errno))};
+    return {127, "", formatted("cannot run {}: {}", launch.argv[0], std::generic_category().message(errno))};
   for (Descriptor* theirs : {&in.reading, &out.writing, &err.writing}) *theirs = Descriptor();
 
   Finished finished;

@@ -1,9 +1,9 @@
 #include "support/text.hpp"
 
-#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include "support/ascii.hpp"
+#include "support/format.hpp"
 
 namespace pmm {
 namespace {
@@ -22,7 +22,7 @@ bool ends_with_any(std::string_view text, Choices endings) {
 }
 
 bool contains_any(std::string_view text, Choices parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+  return std::ranges::any_of(parts, [&](std::string_view part) { return text.contains(part); });
 }
 
 std::uint32_t line_at(std::string_view text, std::size_t offset) {
@@ -112,7 +112,7 @@ std::string shell_quote(std::string_view word) {
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::size_t estimate_tokens(std::string_view text) {

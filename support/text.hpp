@@ -12,12 +12,8 @@
 
 namespace pmm {
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 using Choices = std::initializer_list<std::string_view>;
-inline bool is_one_of(std::string_view text, Choices choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
-}
+inline bool is_one_of(std::string_view text, Choices choices) { return std::ranges::contains(choices, text); }
 bool starts_with_any(std::string_view text, Choices starts);
 bool ends_with_any(std::string_view text, Choices endings);
 bool contains_any(std::string_view text, Choices parts);

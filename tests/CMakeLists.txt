@@ -16,7 +16,7 @@ if(Catch2_VERSION VERSION_LESS 3)
 else()
   set(catch catch2/catch_all.hpp)
 endif()
-target_precompile_headers(pmm_tests PRIVATE <${catch}> <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
+target_precompile_headers(pmm_tests PRIVATE <${catch}> <filesystem> <format> <nlohmann/json.hpp>)
 set_source_files_properties(harness/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(harness/locations.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
                             "PMM_BINARY=\"$<TARGET_FILE:pmm>\";PMM_SOURCE=\"${PROJECT_SOURCE_DIR}\"")

@@ -1,8 +1,7 @@
 #include "workflow/audit.hpp"
 
-#include <fmt/ranges.h>
-
 #include "support/clock.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "workflow/session/log.hpp"
 #include "workflow/task/book.hpp"
@@ -58,7 +57,7 @@ void count_events(const Task& task, Parts& parts) {
     const auto repeated = std::find_first_of(failed.begin(), failed.end(), failed_before.begin(), failed_before.end());
     if (!failed_before.empty())
       count(parts.mistakes, repeated == failed.end(),
-            repeated == failed.end() ? "" : fmt::format("{} failed on {} twice running", task.id, *repeated));
+            repeated == failed.end() ? "" : formatted("{} failed on {} twice running", task.id, *repeated));
     failed_before = failed;
   }
 }
@@ -72,7 +71,7 @@ void count_task(const Task& task, Parts& parts) {
   if (task.goal.empty() && task.plan.text.empty()) missing.emplace_back("goal or plan");
   if (task.plan.criteria.empty()) missing.emplace_back("criteria");
   if (task.plan.targets.empty()) missing.emplace_back("targets");
-  count(parts.briefs, missing.empty(), fmt::format("{} has no {}", task.id, fmt::join(missing, ", no ")));
+  count(parts.briefs, missing.empty(), formatted("{} has no {}", task.id, joined(missing, ", no ")));
 }
 
 void count_sessions(const Workspace& workspace, const Period& period, Parts& parts) {
@@ -81,9 +80,9 @@ void count_sessions(const Workspace& workspace, const Period& period, Parts& par
     const std::string edited = text_at(session.last(event::edit), "time");
     if (edited.empty() || edited < period.since || edited > period.until || session.id() == current) continue;
     // A task's worker hands over through the task.
-    if (contains(text_at(session.last(event::start), "root"), kWorktreesFolder)) continue;
+    if (text_at(session.last(event::start), "root").contains(kWorktreesFolder)) continue;
     count(parts.handoffs, !session.last(event::handoff).is_null(),
-          fmt::format("session {:.8} edited files and left no handoff", session.id()));
+          formatted("session {:.8} edited files and left no handoff", session.id()));
   }
 }
 

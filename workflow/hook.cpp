@@ -193,8 +193,8 @@ std::optional<Workspace> initialised_workspace(const std::string& folder) {
 }
 
 bool may_concern_delegation(const Json& event, std::string_view folder) {
-  return own_task() || contains(folder, kWorktreesFolder) || text_at(event, "agent_type").starts_with("pmm:") ||
-         contains(text_at(event, "tool_input.command"), "pmm");
+  return own_task() || folder.contains(kWorktreesFolder) || text_at(event, "agent_type").starts_with("pmm:") ||
+         text_at(event, "tool_input.command").contains("pmm");
 }
 
 }  // namespace

@@ -43,9 +43,9 @@ std::vector<std::string> runbook_kinds() { return {"environment", "url", "comman
 std::vector<RunbookEntry> search_runbook(const Workspace& workspace, const std::vector<std::string>& words) {
   std::vector<RunbookEntry> entries = Runbook(runbook_file(workspace)).entries;
   std::erase_if(entries, [&](const RunbookEntry& entry) {
-    const std::string text = lower(fmt::format("{} {} {} {}", entry.kind, entry.name, entry.value, entry.note));
+    const std::string text = lower(formatted("{} {} {} {}", entry.kind, entry.name, entry.value, entry.note));
     return std::any_of(words.begin(), words.end(),
-                       [&](const std::string& word) { return !contains(text, lower(word)); });
+                       [&](const std::string& word) { return !text.contains(lower(word)); });
   });
   return entries;
 }

@@ -44,13 +44,13 @@ struct Objection {
 };
 
 template <class... Args>
-Objection deny(std::string_view rule, fmt::format_string<Args...> reason, Args&&... args) {
-  return {Objection::Decision::deny, std::string(rule), fmt::format(reason, std::forward<Args>(args)...)};
+Objection deny(std::string_view rule, std::format_string<Args...> reason, Args&&... args) {
+  return {Objection::Decision::deny, std::string(rule), formatted(reason, std::forward<Args>(args)...)};
 }
 
 template <class... Args>
-Objection ask_person(fmt::format_string<Args...> reason, Args&&... args) {
-  return {Objection::Decision::ask, "person", fmt::format(reason, std::forward<Args>(args)...)};
+Objection ask_person(std::format_string<Args...> reason, Args&&... args) {
+  return {Objection::Decision::ask, "person", formatted(reason, std::forward<Args>(args)...)};
 }
 
 }  // namespace pmm

@@ -35,40 +35,39 @@ std::string requests_text(const std::vector<UserRequest>& requests, std::size_t 
     const std::string text =
         budget == 0 ? request.text : cut_to(request.text, budget / std::min<std::size_t>(requests.size() + 1, 4));
     std::string entry =
-        fmt::format("  {}. {}{}\n", at + 1, request.signal.empty() ? "" : "[" + request.signal + "] ", text);
+        formatted("  {}. {}{}\n", at + 1, request.signal.empty() ? "" : "[" + request.signal + "] ", text);
     if (budget != 0 && estimate_tokens(entry) > left) continue;
     left -= estimate_tokens(entry);
     entries[at] = std::move(entry);
   }
   std::string text = "The user's requests in this session, word for word:\n";
   for (const auto& [at, entry] : entries) text += entry;
-  if (entries.size() < requests.size() || contains(text, "… [cut]"))
+  if (entries.size() < requests.size() || text.contains("… [cut]"))
     text += "  … all of them in full: `pmm context --budget 0`\n";
   return text;
 }
 
 std::string anchor_line(const Anchor& anchor) {
   const std::string_view fate = anchor.status == Status::changed ? "changed since the note" : to_string(anchor.status);
-  return fmt::format("{}:{}: `{}` {}{}", anchor.doc, anchor.line, one_line(anchor.text, 120), fate,
-                     anchor.now.empty() ? "" : ", now " + anchor.now);
+  return formatted("{}:{}: `{}` {}{}", anchor.doc, anchor.line, one_line(anchor.text, 120), fate,
+                   anchor.now.empty() ? "" : ", now " + anchor.now);
 }
 
 template <class Item, class Render>
 void add_list(Page& page, std::string heading, const std::vector<Item>& items, Render render, std::size_t weight = 1) {
-  page.list(
-      std::move(heading), items.size(), [&items, render](std::size_t at) { return render(items[at]); }, weight);
+  page.list(std::move(heading), items.size(), [&items, render](std::size_t at) { return render(items[at]); }, weight);
 }
 
 void add_handoff(Page& page, const Orientation& orientation, std::size_t budget) {
   if (orientation.interrupted)
-    page.line(fmt::format("The last session stopped on an API failure. Its state: `pmm context --session {}`",
-                          *orientation.interrupted));
+    page.line(formatted("The last session stopped on an API failure. Its state: `pmm context --session {}`",
+                        *orientation.interrupted));
   if (!orientation.handoff) return;
   const Handoff& handoff = *orientation.handoff;
   const auto within = [&](const std::string& text, std::size_t share) {
     return budget == 0 ? text : cut_to(text, budget / share);
   };
-  page.line(fmt::format("Last handoff ({:.10}; `pmm session show {}`):", handoff.time, handoff.session));
+  page.line(formatted("Last handoff ({:.10}; `pmm session show {}`):", handoff.time, handoff.session));
   if (!handoff.summary.empty()) page.line("  Done: " + within(handoff.summary, 10));
   if (!handoff.next.empty()) page.line("  Next: " + within(handoff.next, 5));
 }
@@ -80,14 +79,14 @@ void add_state(Page& page, const Orientation& orientation) {
     const bool opens = !state[at].heading.empty() && (at == 0 || state[at].heading != state[at - 1].heading);
     return (opens ? state[at].heading + "\n" : "") + state[at].text;
   };
-  page.list(fmt::format("Current state ({}{}):", orientation.state_file,
-                        verified.empty() ? "" : ", last verified " + verified),
-            state.size(), entry, 5);
+  page.list(
+      formatted("Current state ({}{}):", orientation.state_file, verified.empty() ? "" : ", last verified " + verified),
+      state.size(), entry, 5);
 }
 
 std::string commands_line(const Orientation& orientation) {
   if (orientation.example.empty()) return "Before you grep, try `pmm map`. The notes: `pmm recall`, `pmm check`.";
-  return fmt::format(
+  return formatted(
       "Before you grep, try `pmm map`, or with any symbol `pmm callers {0}`. What a change affects, with its notes "
       "and the tests to run: `pmm impact {0}`. All notes: `pmm recall`.",
       shell_quote(orientation.example));
@@ -97,31 +96,31 @@ std::string cues_text(const Cues& cues) {
   std::string text;
   if (!cues.broken.empty())
     text += "pmm: this edit broke notes. Mend them now; `pmm check --fix` follows moves and renames.\n";
-  for (const Anchor& anchor : cues.broken) text += fmt::format("  {}\n", anchor_line(anchor));
+  for (const Anchor& anchor : cues.broken) text += formatted("  {}\n", anchor_line(anchor));
   if (!cues.notes.empty()) text += "pmm: the project's notes on this code:\n";
-  for (const AnchoredNote& note : cues.notes) text += fmt::format("  {}\n", note_line(note));
+  for (const AnchoredNote& note : cues.notes) text += formatted("  {}\n", note_line(note));
   for (const Triggered& note : cues.triggered)
-    text += fmt::format("pmm: \"{}\" calls for the note {}:\n{}\n", note.phrase, note.doc, note.text);
+    text += formatted("pmm: \"{}\" calls for the note {}:\n{}\n", note.phrase, note.doc, note.text);
   if (cues.held_back > 0 && !text.empty())
-    text += fmt::format("  … up to {} more: `pmm recall FILE|SYMBOL`\n", cues.held_back);
+    text += formatted("  … up to {} more: `pmm recall FILE|SYMBOL`\n", cues.held_back);
   return text;
 }
 
 std::string directive_for(Signal signal) {
   if (is_users_wish(signal))
-    return fmt::format(
+    return formatted(
         "pmm: the user {}. Call pmm's `remember` tool with it, in their own words{}. It faces only the secret and "
         "duplicate checks.",
         signal == Signal::request ? "asks you to remember something" : "may have stated a lasting preference",
         signal == Signal::request ? "" : ", as kind `preference`, unless it is for this task only");
-  return fmt::format(
+  return formatted(
       "pmm: this prompt may hold a {}. If it outlasts this task and the code cannot tell it, send it with its reason "
       "to the `{}` agent, and carry on. Do not write memory yourself.",
       to_string(signal), kGatekeeper);
 }
 
 std::string directive_for(const Workaround& workaround) {
-  return fmt::format(
+  return formatted(
       "pmm: a failed command was followed by a working one in this way {} times.\n  failed: {}\n  worked: {}\n"
       "If the cause will last, send it to the `{}` agent, and carry on.",
       workaround.times, workaround.failed, workaround.worked, kGatekeeper);
@@ -139,7 +138,7 @@ std::string context_text(const WorkingState& state, const Orientation& orientati
   add_list(
       page, "Open tasks:", orientation.tasks,
       [](const OpenTask& task) {
-        return fmt::format("{} [{}] {}: {}", task.id, task.state, one_line(task.title, 100), one_line(task.next, 160));
+        return formatted("{} [{}] {}: {}", task.id, task.state, one_line(task.title, 100), one_line(task.next, 160));
       },
       2);
   add_handoff(page, orientation, left);
@@ -149,8 +148,8 @@ std::string context_text(const WorkingState& state, const Orientation& orientati
       page, "Team notes:", orientation.team_notes, [](const TeamNote& note) { return note.doc + ": " + note.cue; }, 3);
   add_list(page, "Changed since the state was last verified (`pmm refresh`):", orientation.since.developments,
            [](const Development& change) {
-             return fmt::format("{}: {} {}{}{}", change.file, change.kind, change.change,
-                                change.text.empty() ? "" : ": ", change.text);
+             return formatted("{}: {} {}{}{}", change.file, change.kind, change.change, change.text.empty() ? "" : ": ",
+                              change.text);
            });
   if (!orientation.complete) page.line("There was no time to look for all stale notes and changes: `pmm refresh`.");
   page.line(commands_line(orientation));
@@ -162,10 +161,8 @@ Json context_json(const WorkingState& state, const Orientation& orientation) {
   Json handoff;
   if (const std::optional<Handoff>& last = orientation.handoff)
     handoff = {{"session", last->session}, {"time", last->time}, {"summary", last->summary}, {"handoff", last->next}};
-  return {{"requests", list(state.requests,
-                            [](const UserRequest& it) {
-                              return Json{{"text", it.text}, {"signal", it.signal}};
-                            })},
+  return {{"requests",
+           list(state.requests, [](const UserRequest& it) { return Json{{"text", it.text}, {"signal", it.signal}}; })},
           {"edited", state.edited},
           {"read", state.read},
           {"tasks", list(orientation.tasks,
@@ -173,19 +170,16 @@ Json context_json(const WorkingState& state, const Orientation& orientation) {
                            return Json{{"id", it.id}, {"title", it.title}, {"state", it.state}, {"next", it.next}};
                          })},
           {"handoff", handoff},
-          {"stale",
-           list(orientation.stale,
-                [](const Anchor& it) {
-                  return Json{{"doc", it.doc}, {"line", it.line}, {"text", it.text}, {"status", to_string(it.status)}};
-                })},
-          {"state", list(orientation.state,
-                         [](const Note& it) {
-                           return Json{{"section", it.heading}, {"line", it.line}, {"text", it.text}};
+          {"stale", list(orientation.stale,
+                         [](const Anchor& it) {
+                           return Json{
+                               {"doc", it.doc}, {"line", it.line}, {"text", it.text}, {"status", to_string(it.status)}};
                          })},
-          {"team_notes", list(orientation.team_notes,
-                              [](const TeamNote& it) {
-                                return Json{{"doc", it.doc}, {"cue", it.cue}};
-                              })},
+          {"state",
+           list(orientation.state,
+                [](const Note& it) { return Json{{"section", it.heading}, {"line", it.line}, {"text", it.text}}; })},
+          {"team_notes",
+           list(orientation.team_notes, [](const TeamNote& it) { return Json{{"doc", it.doc}, {"cue", it.cue}}; })},
           {"changes", list(orientation.since.developments, [](const Development& it) {
              return Json{{"kind", it.kind}, {"change", it.change}, {"file", it.file}, {"text", it.text}};
            })}};
@@ -202,9 +196,9 @@ std::string text_for_model(const HookResponse& response) {
   if (response.workaround) add(directive_for(*response.workaround));
   if (response.context_percent)
     add(
-        fmt::format("pmm: the context is {}% full. Finish the current step, then offer the user a handoff: "
-                    "`pmm session end --summary TEXT --handoff TEXT`.",
-                    *response.context_percent));
+        formatted("pmm: the context is {}% full. Finish the current step, then offer the user a handoff: "
+                  "`pmm session end --summary TEXT --handoff TEXT`.",
+                  *response.context_percent));
   return text;
 }
 

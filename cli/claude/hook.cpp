@@ -5,11 +5,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <print>
 
-#include <fmt/ranges.h>
 #include "cli/claude/context_view.hpp"
 #include "cli/command.hpp"
 #include "cli/delegation/brief_view.hpp"
+#include "support/format.hpp"
 #include "support/json_input.hpp"
 #include "support/text.hpp"
 #include "workflow/hook.hpp"
@@ -29,11 +30,11 @@ constexpr std::size_t kMaxNoticeBytes = 300;
 std::string text_for_user(const HookResponse& response) {
   std::vector<std::string> lines = response.notices;
   if (response.context_percent)
-    lines.push_back(fmt::format(
+    lines.push_back(formatted(
         "the context is {}% full. A handoff (/pmm:handoff) and a new session would do better than a compaction.",
         *response.context_percent));
   for (std::string& line : lines) line = "pmm: " + one_line(line, kMaxNoticeBytes);
-  return printable(fmt::format("{}", fmt::join(lines, "\n")));
+  return printable(joined(lines, "\n"));
 }
 
 /// Null if there is nothing to say.
@@ -82,7 +83,7 @@ void answer_hook(const Json& event, const Deadline& deadline, const std::functio
 
 int run_hook() {
   if (::isatty(STDIN_FILENO) != 0) {
-    fmt::print(stderr, "pmm hook reads a Claude Code event as JSON from standard input. `pmm install` sets it up.\n");
+    std::println(stderr, "pmm hook reads a Claude Code event as JSON from standard input. `pmm install` sets it up.");
     return 0;
   }
   try {
@@ -94,7 +95,7 @@ int run_hook() {
     answer_hook(parse_json(input), deadline,
                 [](const Json& output) { write_all(STDOUT_FILENO, "the output", dump(output) + "\n"); });
   } catch (const std::exception& failure) {
-    fmt::print(stderr, "pmm: {}\n", failure.what());
+    std::println(stderr, "pmm: {}", failure.what());
   }
   return 0;
 }

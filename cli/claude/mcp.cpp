@@ -1,14 +1,13 @@
 #include "cli/claude/mcp.hpp"
 
 #include <fcntl.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>
 
 #include "support/embedded.hpp"
+#include "support/format.hpp"
 #include "support/json_input.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -60,7 +59,7 @@ bool takes_list(const Parameter& parameter) {
 std::vector<Parameter> parameters_of(const Tool& tool) {
   const std::vector<std::string_view> flags = split(tool.flags, ' ');
   const auto offered = [&](const Parameter& parameter) {
-    return parameter.is_positional() || parameter.name == "root" || is_in(parameter.name, flags);
+    return parameter.is_positional() || parameter.name == "root" || std::ranges::contains(flags, parameter.name);
   };
   std::vector<Parameter> parameters;
   for (const Parameter& parameter : command_of(tool).parameters)
@@ -109,9 +108,9 @@ std::vector<std::string> values_of(const Parameter& parameter, const Json& given
   std::vector<std::string> values(given.begin(), given.end());
   for (const std::string& value : values) {
     const std::vector<std::string>& choices = parameter.choices;
-    if (value.find('\0') != std::string::npos) fail("`{}` holds a NUL character", parameter.name);
-    if (!choices.empty() && !is_in(value, choices))
-      fail("`{}` must be one of {}", parameter.name, fmt::join(choices, ", "));
+    if (value.contains('\0')) fail("`{}` holds a NUL character", parameter.name);
+    if (!choices.empty() && !std::ranges::contains(choices, value))
+      fail("`{}` must be one of {}", parameter.name, joined(choices, ", "));
   }
   return values;
 }
@@ -140,8 +139,8 @@ Arguments arguments_for(const Tool& tool, const Json& given, const Arguments& de
     if (!absent) arguments.set(parameter.name, values_of(parameter, value));
   }
   for (const auto& member : given.items())
-    if (!is_in(member.key(), names))
-      fail("{} takes {}, not `{}`", name_of(tool), fmt::join(names, ", "), one_line(member.key(), 80));
+    if (!std::ranges::contains(names, member.key()))
+      fail("{} takes {}, not `{}`", name_of(tool), joined(names, ", "), one_line(member.key(), 80));
   if (given.contains("root") && arguments.has("root"))
     arguments.set("root", {worktree_at(arguments.text("root"), defaults)});
   return arguments;

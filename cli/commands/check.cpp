@@ -18,7 +18,7 @@ constexpr std::size_t kCheckBudget = 4000;
 constexpr std::size_t kPassingCommitBudget = 300;
 
 void add_limits(Page& page, std::span<const std::string> limits, std::string_view consequence) {
-  for (const std::string& limit : limits) page.line(fmt::format("Limited: {}, so {}.", limit, consequence));
+  for (const std::string& limit : limits) page.line(formatted("Limited: {}, so {}.", limit, consequence));
 }
 
 std::string next_steps(const Arguments& arguments, const CheckResult& result) {
@@ -36,18 +36,17 @@ std::string check_text(const Arguments& arguments, const CheckResult& result, st
   const bool passing_commit = arguments.has("staged") && errors == 0;
   Page page(arguments, passing_commit ? kPassingCommitBudget : kCheckBudget);
   for (const Repair& repair : repairs)
-    page.line(arguments.has("dry-run")
-                  ? std::string(trim(diff_text(repair)))
-                  : fmt::format("Fixed {} in {}", counted(repair.changes, "reference"), repair.doc));
+    page.line(arguments.has("dry-run") ? std::string(trim(diff_text(repair)))
+                                       : formatted("Fixed {} in {}", counted(repair.changes, "reference"), repair.doc));
   if (passing_commit && result.findings.empty()) return page.text();
 
   add_findings(page, result.findings);
   // A commit is judged against HEAD, which every clone has.
   if (!arguments.has("staged"))
     add_limits(page, result.limits, "a name that went before then may pass unnoticed, unless written as `file#Symbol`");
-  page.line(fmt::format("{} and {}; checked {} in {}.", counted(errors, "error"),
-                        counted(result.count(Severity::warning), "warning"), counted(result.anchors.size(), "anchor"),
-                        counted(result.documents, "document")));
+  page.line(formatted("{} and {}; checked {} in {}.", counted(errors, "error"),
+                      counted(result.count(Severity::warning), "warning"), counted(result.anchors.size(), "anchor"),
+                      counted(result.documents, "document")));
   if (std::string steps = next_steps(arguments, result); !steps.empty()) page.line(std::move(steps));
   return page.text();
 }
@@ -106,16 +105,14 @@ Reply run_confirm(Invocation& call) try {
   const auto text = [&call, confirmed] {
     Page page(call.arguments());
     page.list("Confirmed for today's code:", confirmed.size(), [&](std::size_t at) {
-      return fmt::format("{}:{}: {}#{}", confirmed[at].doc, confirmed[at].line, confirmed[at].file,
-                         confirmed[at].symbol);
+      return formatted("{}:{}: {}#{}", confirmed[at].doc, confirmed[at].line, confirmed[at].file, confirmed[at].symbol);
     });
     if (confirmed.empty())
       page.line("Nothing to confirm: no symbol is anchored there. A stale anchor needs an edit instead.");
     return page.text();
   };
-  return {text, [&call, confirmed] {
-            return Json{{"confirmed", json_list(call.arguments(), confirmed, anchor_json)}};
-          }};
+  return {text,
+          [&call, confirmed] { return Json{{"confirmed", json_list(call.arguments(), confirmed, anchor_json)}}; }};
 } catch (const NoSuchNote& failure) {
   return not_found(failure);
 }
@@ -123,10 +120,8 @@ Reply run_confirm(Invocation& call) try {
 Reply run_forget(Invocation& call) try {
   const auto [doc, line] = place_of(call.arguments().text("note"));
   const Forgotten forgotten = forget(call.project(), doc, line);
-  return {[forgotten] { return fmt::format("Forgot {}. A copy is in {}\n", forgotten.note, forgotten.copy.native()); },
-          [forgotten] {
-            return Json{{"forgotten", forgotten.note}, {"copy", forgotten.copy.native()}};
-          }};
+  return {[forgotten] { return formatted("Forgot {}. A copy is in {}\n", forgotten.note, forgotten.copy.native()); },
+          [forgotten] { return Json{{"forgotten", forgotten.note}, {"copy", forgotten.copy.native()}}; }};
 } catch (const NoSuchNote& failure) {
   return not_found(failure);
 }
@@ -141,7 +136,7 @@ Reply run_init(Invocation& call) {
     std::string lines;
     for (const InitStep& step : steps)
       lines +=
-          fmt::format("{:8}{}{}{}\n", to_string(step.outcome), step.path, step.advice.empty() ? "" : ": ", step.advice);
+          formatted("{:8}{}{}{}\n", to_string(step.outcome), step.path, step.advice.empty() ? "" : ": ", step.advice);
     return lines + "Next: `pmm check`, and `/pmm` in Claude Code to fill in the model.\n";
   };
   const auto step_json = [](const InitStep& step) {
@@ -152,9 +147,9 @@ Reply run_init(Invocation& call) {
 
 std::string development_text(const Development& development) {
   const std::string place =
-      development.line == 0 ? development.file : fmt::format("{}:{}", development.file, development.line);
+      development.line == 0 ? development.file : formatted("{}:{}", development.file, development.line);
   const std::string change = development.kind == "comment" ? "" : development.change + " ";
-  return fmt::format("{}: {}", place, trim(change + development.text));
+  return formatted("{}: {}", place, trim(change + development.text));
 }
 
 Json development_json(const Development& development) {
@@ -171,9 +166,8 @@ std::string refresh_text(const Arguments& arguments, const Agenda& agenda) {
   Page page(arguments, kCheckBudget);
   page.line(since.verified.empty()
                 ? "There is no `Last verified` date to compare with: `pmm init` creates the state file."
-                : fmt::format("Last verified {}, {} ago.", since.verified, counted(since.commits, "commit")));
-  page.list(
-      "Notes to look at:", notes.size(), [&](std::size_t at) { return finding_text(notes[at]); }, 2);
+                : formatted("Last verified {}, {} ago.", since.verified, counted(since.commits, "commit")));
+  page.list("Notes to look at:", notes.size(), [&](std::size_t at) { return finding_text(notes[at]); }, 2);
   for (const auto& [kind, heading] : {std::pair("dependency", "Dependencies:"),
                                       {"module", "Modules:"},
                                       {"route", "Routes:"},

@@ -1,11 +1,11 @@
 // The commands that connect pmm to Claude Code.
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "cli/claude/hook.hpp"
 #include "cli/claude/mcp.hpp"
 #include "cli/commands/session.hpp"
 #include "cli/page.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "workflow/hook.hpp"
 #include "workflow/setup/doctor.hpp"
@@ -21,10 +21,10 @@ Site site_of(Invocation& invocation) {
 Reply apply(const Invocation& invocation, const SetupPlan& plan, std::string_view if_nothing, std::string_view next) {
   const bool dry = invocation.arguments().has("dry-run");
   if (!dry) carry_out(plan);
-  std::string text = plan.changes.empty() ? fmt::format("{}\n", if_nothing) : dry ? "Would:\n" : "Done:\n";
-  for (const std::string& change : plan.changes) text += fmt::format("  {}\n", change);
-  for (const std::string& kept : plan.kept) text += fmt::format("Kept {}.\n", kept);
-  if (!dry && !plan.changes.empty()) text += fmt::format("{}\n", next);
+  std::string text = plan.changes.empty() ? formatted("{}\n", if_nothing) : dry ? "Would:\n" : "Done:\n";
+  for (const std::string& change : plan.changes) text += formatted("  {}\n", change);
+  for (const std::string& kept : plan.kept) text += formatted("Kept {}.\n", kept);
+  if (!dry && !plan.changes.empty()) text += formatted("{}\n", next);
 
   Json paths = Json::array();
   for (const SetupStep& step : plan.steps) paths.push_back(step.path.native());
@@ -49,17 +49,14 @@ Reply doctor(Invocation& invocation) {
   Json checks = Json::array();
   bool sound = true;
   for (const Diagnosis& found : diagnose(invocation.project())) {
-    text += fmt::format("{:8}{:13}{}\n", to_string(found.health), found.link, found.detail);
-    if (!found.fix.empty()) text += fmt::format("{:21}fix: {}\n", "", found.fix);
+    text += formatted("{:8}{:13}{}\n", to_string(found.health), found.link, found.detail);
+    if (!found.fix.empty()) text += formatted("{:21}fix: {}\n", "", found.fix);
     checks.push_back(
         {{"name", found.link}, {"status", to_string(found.health)}, {"detail", found.detail}, {"fix", found.fix}});
     sound = sound && found.health != Diagnosis::Health::broken;
   }
   return {.text = [text] { return text; },
-          .json =
-              [=] {
-                return Json{{"ok", sound}, {"checks", checks}};
-              },
+          .json = [=] { return Json{{"ok", sound}, {"checks", checks}}; },
           .status = sound ? 0 : 1};
 }
 
@@ -84,14 +81,14 @@ Reply statusline(Invocation& /*invocation*/) {
   std::optional<int> percent;
   if (const Json& used = value_at(status, "context_window.used_percentage"); used.is_number()) {
     percent = static_cast<int>(std::clamp(used.get<double>(), 0.0, 100.0));
-    parts.push_back(fmt::format("context {}%", *percent));
+    parts.push_back(formatted("context {}%", *percent));
   }
   try {
     if (!hooks_are_disabled()) add_project_status(status, percent, parts);
   } catch (const std::exception&) {
     parts.emplace_back("run pmm doctor");
   }
-  return {.text = [parts] { return fmt::format("{}\n", fmt::join(parts, " · ")); }};
+  return {.text = [parts] { return formatted("{}\n", joined(parts, " · ")); }};
 }
 
 Reply mcp(Invocation& invocation) {

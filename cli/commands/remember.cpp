@@ -1,5 +1,4 @@
 // cold-test, remember and recall.
-#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -9,6 +8,7 @@
 #include "memory/notes/state_file.hpp"
 #include "memory/search/recall.hpp"
 #include "memory/upkeep/remember.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -59,11 +59,11 @@ Json test_json(const ColdTest& test) {
 std::vector<std::string> reason_lines(const std::vector<Reason>& reasons) {
   std::vector<std::string> lines;
   for (const Reason& reason : reasons) {
-    const std::string place = !reason.file.empty()     ? fmt::format("{}:{} ", reason.file, reason.line)
-                              : !reason.commit.empty() ? fmt::format("commit {:.10} ", reason.commit)
+    const std::string place = !reason.file.empty()     ? formatted("{}:{} ", reason.file, reason.line)
+                              : !reason.commit.empty() ? formatted("commit {:.10} ", reason.commit)
                                                        : "";
     std::string& line =
-        lines.emplace_back(trim(fmt::format("{}[{}] {}", place, to_string(reason.ground), reason.message)));
+        lines.emplace_back(trim(formatted("{}[{}] {}", place, to_string(reason.ground), reason.message)));
     if (!reason.quote.empty()) line += "\n  > " + reason.quote;
   }
   return lines;
@@ -72,9 +72,9 @@ std::vector<std::string> reason_lines(const std::vector<Reason>& reasons) {
 std::string home_line(const Home& home) {
   switch (home.place) {
     case Home::Place::comment:
-      return fmt::format("Best home: a comment at {}:{}, on `{}`.", home.file, home.line, home.symbol);
+      return formatted("Best home: a comment at {}:{}, on `{}`.", home.file, home.line, home.symbol);
     case Home::Place::state:
-      return fmt::format("Best home: current-state.md, with `pmm remember --state {}`.", home.section);
+      return formatted("Best home: current-state.md, with `pmm remember --state {}`.", home.section);
     default: return "Best home: memory.";
   }
 }
@@ -83,8 +83,8 @@ std::string verdict_line(const ColdTest& test) {
   if (test.verdict == Verdict::pass) return "pass: no evidence against it";
   if (!test.existing) return "reject:";
   if (test.existing->name.empty())
-    return fmt::format("update: edit the note at {}:{}", test.existing->doc, test.existing->line);
-  return fmt::format("update: replace the note with `pmm remember --update {} TEXT`", shell_quote(test.existing->name));
+    return formatted("update: edit the note at {}:{}", test.existing->doc, test.existing->line);
+  return formatted("update: replace the note with `pmm remember --update {} TEXT`", shell_quote(test.existing->name));
 }
 
 Page test_page(const Arguments& arguments, const ColdTest& test) {
@@ -112,8 +112,8 @@ std::string remembered_text(const Arguments& arguments, const Remembered& result
     return page.text();
   }
   Page page(arguments);
-  page.line(fmt::format("{} {}", result.backup ? "Replaced" : "Wrote",
-                        result.name.starts_with(*result.written) ? result.name : *result.written));
+  page.line(formatted("{} {}", result.backup ? "Replaced" : "Wrote",
+                      result.name.starts_with(*result.written) ? result.name : *result.written));
   if (result.backup) page.line("The old text is in " + *result.backup);
   page.list(result.test.verdict == Verdict::pass ? "The code contradicts a part of it:" : "Forced, in spite of:",
             reason_lines(result.test.reasons));
@@ -155,9 +155,8 @@ std::string recalled_text(const RecalledNote& note) {
     labels.push_back(note.status == "changed" ? std::string_view("code changed since") : note.status);
   if (!note.kind.empty()) labels.push_back(note.kind);
   if (!note.why.empty()) labels.push_back(note.why);
-  return fmt::format("{}:{}{}\n  {}", note.doc, note.line,
-                     labels.empty() ? "" : fmt::format(" [{}]", fmt::join(labels, "; ")),
-                     one_line(note.text, kNoteBytes));
+  return formatted("{}:{}{}\n  {}", note.doc, note.line, labels.empty() ? "" : formatted(" [{}]", joined(labels, "; ")),
+                   one_line(note.text, kNoteBytes));
 }
 
 Json recalled_json(const RecalledNote& note) {

@@ -1,10 +1,9 @@
 #include "cli/commands/session.hpp"
 
-#include <fmt/ranges.h>
-
 #include "cli/claude/context_view.hpp"
 #include "cli/page.hpp"
 #include "support/clock.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -21,12 +20,12 @@ Reply not_found(std::string message) {
 
 Reply unknown_session(std::string_view id) {
   return not_found(id.empty() ? "no session is logged here yet"
-                              : fmt::format("no session '{}': see `pmm session list`", id));
+                              : formatted("no session '{}': see `pmm session list`", id));
 }
 
 /// `2026-05-30 14:37`, in UTC.
 std::string minute_of(std::string_view time) {
-  return fmt::format("{:.10} {:.5}", time, time.substr(std::min<std::size_t>(11, time.size())));
+  return formatted("{:.10} {:.5}", time, time.substr(std::min<std::size_t>(11, time.size())));
 }
 
 Reply context(Invocation& invocation) {
@@ -55,7 +54,7 @@ Reply end(Invocation& invocation) {
       end_session(project, *log, arguments.text("summary"), arguments.text("handoff"));
   const bool recorded = !log->last(event::handoff).is_null();
   Page page(0);
-  page.line(recorded ? fmt::format("Recorded for session {}. The next one starts with it.", log->id())
+  page.line(recorded ? formatted("Recorded for session {}. The next one starts with it.", log->id())
                      : "Nothing is recorded yet.");
   page.list("Missing:", missing);
   return reply_with(page, {{"session", log->id()}, {"recorded", recorded}, {"missing", missing}});
@@ -82,15 +81,12 @@ Reply list(Invocation& invocation) {
   page.list("", sessions.size(), [sessions](std::size_t at) {
     const Json row = overview_of(sessions[at]);
     const std::string& topic = text_at(row, text_at(row, "summary").empty() ? "first_request" : "summary");
-    return fmt::format("{:8.8}  {}  {}, {} edited  {}", sessions[at].id(), minute_of(text_at(row, "last_active")),
-                       counted(row["requests"].get<std::size_t>(), "request"),
-                       counted(row["edited"].get<std::size_t>(), "file"), one_line(topic, 80));
+    return formatted("{:8.8}  {}  {}, {} edited  {}", sessions[at].id(), minute_of(text_at(row, "last_active")),
+                     counted(row["requests"].get<std::size_t>(), "request"),
+                     counted(row["edited"].get<std::size_t>(), "file"), one_line(topic, 80));
   });
   return {.text = [page] { return page.text(); },
-          .json =
-              [=] {
-                return Json{{"sessions", json_list(arguments, sessions, overview_of)}};
-              }};
+          .json = [=] { return Json{{"sessions", json_list(arguments, sessions, overview_of)}}; }};
 }
 
 /// Every field but those that only a program needs, so that an event of a later release shows too.
@@ -102,8 +98,7 @@ std::string event_line(const Json& entry) {
       if (!value.is_string() || !value.get_ref<const std::string&>().empty())
         values.push_back(value.is_string() ? one_line(value.get<std::string>(), 600) : dump(value));
   }
-  return fmt::format("{}  {:11}{}", minute_of(text_at(entry, "time")), text_at(entry, "type"),
-                     fmt::join(values, " · "));
+  return formatted("{}  {:11}{}", minute_of(text_at(entry, "time")), text_at(entry, "type"), joined(values, " · "));
 }
 
 Reply show(Invocation& invocation) {
@@ -116,20 +111,18 @@ Reply show(Invocation& invocation) {
   Page page(arguments, 4000);
   page.line("Session " + log->id() + " (times in UTC)");
   const std::vector<Json> events = log->events();
-  if (wanted.empty())
-    page.list(
-        "", events.size(), [events](std::size_t at) { return event_line(events[at]); }, 4);
+  if (wanted.empty()) page.list("", events.size(), [events](std::size_t at) { return event_line(events[at]); }, 4);
 
   std::map<std::string, std::string> types;
   for (const Json& entry : log->events(event::subagent))
     if (text_at(entry, "id").starts_with(wanted)) types[text_at(entry, "id")] = text_at(entry, "agent");
   if (types.empty() && !wanted.empty())
-    return not_found(fmt::format("session {} has no subagent '{}'", log->id(), wanted));
+    return not_found(formatted("session {} has no subagent '{}'", log->id(), wanted));
   Json subagents = Json::array();
   for (const auto& [agent_id, type] : types) {
     const std::string transcript = log->get(subagent_file(agent_id)).value_or("");
     const std::vector<std::string_view> lines = lines_of(transcript);
-    page.list(fmt::format("Subagent {} ({}):", agent_id, type), std::vector<std::string>(lines.begin(), lines.end()));
+    page.list(formatted("Subagent {} ({}):", agent_id, type), std::vector<std::string>(lines.begin(), lines.end()));
     subagents.push_back({{"id", agent_id}, {"agent", type}, {"transcript", transcript}});
   }
   return reply_with(
@@ -157,7 +150,7 @@ Reply list_rejections(Invocation& invocation) {
   Page page(invocation.arguments());
   if (all.empty()) page.line("No candidate was rejected.");
   page.list("", all.size(), [all](std::size_t at) {
-    return fmt::format("{}  {:12}{}", minute_of(all[at].time), all[at].by, all[at].text);
+    return formatted("{}  {:12}{}", minute_of(all[at].time), all[at].by, all[at].text);
   });
   const auto to_json = [](const Rejection& it) {
     return Json{{"time", it.time}, {"session", it.session}, {"by", it.by}, {"text", it.text}};

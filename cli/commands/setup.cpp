@@ -11,7 +11,7 @@ Reply run_status(Invocation& invocation) {
   const Standing standing = standing_of(invocation.project());
   const std::string root = invocation.project().root();
   const auto text = [=] {
-    return fmt::format(
+    return formatted(
         "{}\n  Code:         {}, {}\n  Notes:        {}, {} ({} stale), {}\n  Claude Code:  {}\n\n"
         "Next: '{}' {}. See 'pmm --help' for more.\n",
         root, counted(standing.files, "source file"), counted(standing.symbols, "symbol"),

@@ -1,14 +1,14 @@
 #include "cli/delegation/brief_view.hpp"
 
-#include <fmt/ranges.h>
-
 #include <map>
+#include <ranges>
 
 #include "cli/delegation/task_view.hpp"
 #include "cli/graph/answers.hpp"
 #include "cli/notes_view.hpp"
 #include "query/lookup.hpp"
 #include "query/sources.hpp"
+#include "support/format.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -25,7 +25,7 @@ constexpr std::size_t kNoteBytes = 600;
 Lines failure_lines(const Task& task) {
   Lines lines;
   if (task.failures == 0 || task.state == TaskState::verified) return lines;
-  lines.push_back(fmt::format("Attempt {} failed: {}.", task.failures, task.failure));
+  lines.push_back(formatted("Attempt {} failed: {}.", task.failures, task.failure));
   if (!task.root_cause.empty()) lines.push_back("Root cause: " + task.root_cause);
   if (task.report)
     for (const GateCheck& check : task.report->checks)
@@ -37,10 +37,10 @@ Lines failure_lines(const Task& task) {
 /// Notes, questions and answers, the latest first.
 Lines earlier_words(const Task& task) {
   Lines lines;
-  for (auto event = task.log.rbegin(); event != task.log.rend(); ++event) {
-    if (event->contains("answer")) lines.push_back("A person answered: " + event->value("answer", ""));
-    if (event->contains("question")) lines.push_back("The worker asked: " + event->value("question", ""));
-    if (event->contains("text")) lines.push_back("Progress: " + one_line(event->value("text", ""), kNoteBytes));
+  for (auto& event : task.log | std::views::reverse) {
+    if (event.contains("answer")) lines.push_back("A person answered: " + event.value("answer", ""));
+    if (event.contains("question")) lines.push_back("The worker asked: " + event.value("question", ""));
+    if (event.contains("text")) lines.push_back("Progress: " + one_line(event.value("text", ""), kNoteBytes));
   }
   return lines;
 }
@@ -55,12 +55,12 @@ void add_task(Page& page, const Task& task) {
 }
 
 std::size_t tokens_of(const Task& task) {
-  return estimate_tokens(fmt::format("{}\n{}\n{}\n{}", task.goal, task.plan.text,
-                                     fmt::join(task.plan.criteria, "\n  - "), fmt::join(failure_lines(task), "\n  ")));
+  return estimate_tokens(formatted("{}\n{}\n{}\n{}", task.goal, task.plan.text, joined(task.plan.criteria, "\n  - "),
+                                   joined(failure_lines(task), "\n  ")));
 }
 
 std::string way_of_working(const Task& task, const TaskPlace& place) {
-  return fmt::format(
+  return formatted(
       "If this task is yours to do, work only in {1}, on its branch {2}.\n"
       "Write the test first. Log each milestone with `pmm task progress {0} TEXT`.\n"
       "Then commit, and run `pmm task verify {0}`: you are done when it passes, and each failure uses up an attempt.\n"
@@ -70,9 +70,8 @@ std::string way_of_working(const Task& task, const TaskPlace& place) {
 
 std::string dependant_line(const Graph& graph, const Dependant& dependant) {
   const std::string_view path = graph.path(dependant.file);
-  if (dependant.depth > 1) return fmt::format("{} (depth {})", path, dependant.depth);
-  return dependant.uses.empty() ? std::string(path)
-                                : fmt::format("{} uses {}", path, some_names(graph, dependant.uses));
+  if (dependant.depth > 1) return formatted("{} (depth {})", path, dependant.depth);
+  return dependant.uses.empty() ? std::string(path) : formatted("{} uses {}", path, some_names(graph, dependant.uses));
 }
 
 std::string further_line(const Graph& graph, const std::vector<FileId>& files) {
@@ -82,27 +81,26 @@ std::string further_line(const Graph& graph, const std::vector<FileId>& files) {
   std::stable_sort(folders.begin(), folders.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
   Lines names;
   for (const auto& [folder, count] : folders)
-    names.push_back(fmt::format("{}/ ({})", folder.empty() ? "." : folder, count));
-  return fmt::format("Further out, {} in {}; `pmm impact` lists them.", counted(files.size(), "file"),
-                     some_of(names, 3));
+    names.push_back(formatted("{}/ ({})", folder.empty() ? "." : folder, count));
+  return formatted("Further out, {} in {}; `pmm impact` lists them.", counted(files.size(), "file"), some_of(names, 3));
 }
 
 Lines recalled_lines(const std::vector<RecalledNote>& notes) {
   Lines lines;
   for (const RecalledNote& note : notes)
-    lines.push_back(fmt::format("- {}{} ({}:{})", note.status == "ok" ? "" : "[" + note.status + "] ",
-                                one_line(note.text, kNoteBytes), name_of(note.doc), note.line));
+    lines.push_back(formatted("- {}{} ({}:{})", note.status == "ok" ? "" : "[" + note.status + "] ",
+                              one_line(note.text, kNoteBytes), name_of(note.doc), note.line));
   return lines;
 }
 
 std::string heading_of(const Brief& brief) {
   if (brief.task)
-    return fmt::format(
-        "{}task {}: {}{}\n(from `pmm brief --task {}`)", kBriefHeading, brief.task->id, brief.task->title,
-        brief.task->failures > 0 ? fmt::format(" (attempt {})", brief.task->failures + 1) : "", brief.task->id);
+    return formatted("{}task {}: {}{}\n(from `pmm brief --task {}`)", kBriefHeading, brief.task->id, brief.task->title,
+                     brief.task->failures > 0 ? formatted(" (attempt {})", brief.task->failures + 1) : "",
+                     brief.task->id);
   Lines names = brief.targets.paths;
   for (const SymbolId id : brief.targets.symbols) names.push_back(spell(brief.project->graph(), id));
-  return fmt::format("{}{}\n(from `pmm brief`)", kBriefHeading, some_of(names, 4));
+  return formatted("{}{}\n(from `pmm brief`)", kBriefHeading, some_of(names, 4));
 }
 
 }  // namespace
@@ -120,7 +118,7 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
       "Targets:", brief.definitions.size(),
       [&](std::size_t index) {
         const SymbolId id = brief.definitions[index];
-        return fmt::format("{}:{} {}", graph.path(id.file), graph.symbol(id).line, sources.signature(id));
+        return formatted("{}:{} {}", graph.path(id.file), graph.symbol(id).line, sources.signature(id));
       },
       warning);
   Lines absent;
@@ -130,10 +128,10 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
       "Direct users, which a change can break:", near.users.size(),
       [&](std::size_t index) {
         const Reached& user = near.users[index];
-        return fmt::format("{}:{} {} {} {}", graph.path(user.id.file),
-                           user.line != 0 ? user.line : graph.symbol(user.id).line, graph.qualified(user.id),
-                           user.link == Link::possible_call ? "may use" : "uses",
-                           label(graph, impact.radius[user.via].id));
+        return formatted("{}:{} {} {} {}", graph.path(user.id.file),
+                         user.line != 0 ? user.line : graph.symbol(user.id).line, graph.qualified(user.id),
+                         user.link == Link::possible_call ? "may use" : "uses",
+                         label(graph, impact.radius[user.via].id));
       },
       context);
   page.list(
@@ -150,10 +148,9 @@ std::string brief_text(const Brief& brief, const Arguments& arguments) {
             [&](std::size_t index) { return std::string(graph.path(impact.tests[index].file)); });
   page.list(brief.runs_all_tests ? "Run them with:" : "Run the nearest with:", brief.test_commands, context);
   if (!brief.python_path.empty())
-    page.line(fmt::format("So that Python imports the worktree's code, first `export PYTHONPATH={}`.",
-                          shell_quote(brief.python_path)));
-  page.list(
-      "Notes:", brief.notes.size(), [&](std::size_t index) { return note_line(brief.notes[index]); }, warning);
+    page.line(formatted("So that Python imports the worktree's code, first `export PYTHONPATH={}`.",
+                        shell_quote(brief.python_path)));
+  page.list("Notes:", brief.notes.size(), [&](std::size_t index) { return note_line(brief.notes[index]); }, warning);
   page.list("Past mistakes:", recalled_lines(brief.mistakes), warning);
   page.list("Rules for delegates:", recalled_lines(brief.rules), 2 * warning);
   if (brief.task && brief.task->place && brief.task->is_open())

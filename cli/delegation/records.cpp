@@ -1,8 +1,8 @@
 // `pmm runbook` and `pmm audit`.
-#include <fmt/ranges.h>
 
 #include "cli/delegation/answers.hpp"
 #include "cli/page.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "workflow/audit.hpp"
 #include "workflow/runbook.hpp"
@@ -18,7 +18,7 @@ Json entry_json(const RunbookEntry& entry) {
 }
 
 std::string entry_line(const RunbookEntry& entry) {
-  return fmt::format("{} {}: {}{}", entry.kind, entry.name, entry.value, entry.note.empty() ? "" : "\n  " + entry.note);
+  return formatted("{} {}: {}{}", entry.kind, entry.name, entry.value, entry.note.empty() ? "" : "\n  " + entry.note);
 }
 
 Json score_json(const std::optional<std::size_t>& score) { return score ? Json(*score) : Json(); }
@@ -26,22 +26,22 @@ Json score_json(const std::optional<std::size_t>& score) { return score ? Json(*
 std::string audit_text(const Audit& audit, const Arguments& arguments) {
   Page page(arguments);
   const std::optional<std::size_t> total = audit.score();
-  page.line(total ? fmt::format("Score: {} of 100", *total) : "No score: the logs show no work in this time.");
+  page.line(total ? formatted("Score: {} of 100", *total) : "No score: the logs show no work in this time.");
   for (const AuditPart& part : audit.parts) {
     const std::optional<std::size_t> score = part.score();
-    page.line(score ? fmt::format("{}: {} ({} of {} {})", part.name, *score, part.occasions - part.lapses.size(),
-                                  part.occasions, part.question)
+    page.line(score ? formatted("{}: {} ({} of {} {})", part.name, *score, part.occasions - part.lapses.size(),
+                                part.occasions, part.question)
                     : part.name + ": nothing to judge");
     page.list("", part.lapses.size(), [&part](std::size_t index) { return "  " + part.lapses[index]; });
   }
   if (!audit.sprint) return page.text();
   const SprintReview& sprint = *audit.sprint;
   const auto ids = [](const std::vector<std::string>& tasks) {
-    return tasks.empty() ? "0" : fmt::format("{} ({})", tasks.size(), some_of(tasks, 10));
+    return tasks.empty() ? "0" : formatted("{} ({})", tasks.size(), some_of(tasks, 10));
   };
-  page.line(fmt::format("Sprint {}: planned {}, done {}, cancelled {}, reworked {}, {}", sprint.label,
-                        ids(sprint.planned), ids(sprint.done), ids(sprint.cancelled), ids(sprint.reworked),
-                        counted(sprint.scope_changes.size(), "scope change")));
+  page.line(formatted("Sprint {}: planned {}, done {}, cancelled {}, reworked {}, {}", sprint.label,
+                      ids(sprint.planned), ids(sprint.done), ids(sprint.cancelled), ids(sprint.reworked),
+                      counted(sprint.scope_changes.size(), "scope change")));
   page.list("Scope changes:", sprint.scope_changes);
   return page.text();
 }
@@ -70,7 +70,7 @@ Reply answer_runbook_add(Invocation& invocation) {
   const std::optional<std::string> former = add_to_runbook(invocation.project().workspace(), entry);
   Json object = entry_json(entry);
   object["replaced"] = former ? Json(*former) : Json();
-  return {.text = [=] { return fmt::format("{}\n{}", entry_line(entry), former ? "It was: " + *former + "\n" : ""); },
+  return {.text = [=] { return formatted("{}\n{}", entry_line(entry), former ? "It was: " + *former + "\n" : ""); },
           .json = [object] { return object; }};
 }
 
@@ -94,7 +94,7 @@ Reply answer_audit(Invocation& invocation) {
       audit(invocation.project().workspace(), arguments.number("days").value_or(kAuditDays), arguments.find("sprint"));
   return {.text = [result, &arguments] { return audit_text(result, arguments); },
           .json = [result] { return audit_json(result); },
-          .diagnostic = fmt::format("{}", fmt::join(result.problems, "\n"))};
+          .diagnostic = joined(result.problems, "\n")};
 }
 
 }  // namespace pmm

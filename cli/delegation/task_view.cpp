@@ -1,7 +1,8 @@
 #include "cli/delegation/task_view.hpp"
 
-#include <fmt/ranges.h>
+#include <ranges>
 
+#include "support/format.hpp"
 #include "support/json_input.hpp"
 #include "support/text.hpp"
 
@@ -17,13 +18,13 @@ std::string describe_event(const Json& event) {
   if (is_one_of(kind, {"checked-out", "prepared", "mirrored"})) return {};
   if (kind == "judged") {
     const GateReport report = GateReport::from_json(event);
-    if (report.passed()) return fmt::format("gate passed at {}", abbreviated(report.commit));
-    return fmt::format("gate failed at {}: {}", abbreviated(report.commit), fmt::join(report.failed_checks(), ", "));
+    if (report.passed()) return formatted("gate passed at {}", abbreviated(report.commit));
+    return formatted("gate failed at {}: {}", abbreviated(report.commit), joined(report.failed_checks(), ", "));
   }
   std::string label = is_one_of(kind, {"launched", "exited", "reminded"}) ? "worker " + kind : kind;
   for (const char* key : {"text", "question", "answer", "reason", "cause", "fault", "url"})
     if (const std::string detail = event.value(key, ""); !detail.empty())
-      return fmt::format("{}{}: {}", label, kind == "noted" ? "" : fmt::format(" ({})", key), one_line(detail, 600));
+      return formatted("{}{}: {}", label, kind == "noted" ? "" : formatted(" ({})", key), one_line(detail, 600));
   return label;
 }
 
@@ -80,14 +81,14 @@ std::string task_line(const Task& task) {
   Lines asides;
   if (!task.sprint.empty()) asides.push_back("sprint " + task.sprint);
   if (!task.after.empty() && !task.place) asides.push_back("after " + some_of(task.after));
-  if (task.attempt > 1) asides.push_back(fmt::format("attempt {}", task.attempt));
+  if (task.attempt > 1) asides.push_back(formatted("attempt {}", task.attempt));
   if (task.worker_alive) asides.emplace_back("worker running");
   if (task.state == TaskState::running && !task.worker.empty() && !task.worker_alive)
     asides.emplace_back("worker ended");
   if (task.state == TaskState::failed) asides.push_back(one_line(task.failure, 160));
   if (task.state == TaskState::parked) asides.push_back("asks: " + one_line(task.question, 160));
-  return fmt::format("{} {}: {}{}", task.id, to_string(task.state), one_line(task.title, 200),
-                     asides.empty() ? "" : fmt::format(" ({})", fmt::join(asides, "; ")));
+  return formatted("{} {}: {}{}", task.id, to_string(task.state), one_line(task.title, 200),
+                   asides.empty() ? "" : formatted(" ({})", joined(asides, "; ")));
 }
 
 void add_next(Page& page, const Task& task) {
@@ -105,14 +106,14 @@ void add_plan(Page& page, const Task& task) {
 
 void add_events(Page& page, const Task& task) {
   Lines lines;
-  for (auto event = task.log.rbegin(); event != task.log.rend(); ++event)
-    if (const std::string text = describe_event(*event); !text.empty())
-      lines.push_back(fmt::format("{:.19}Z {}", text_at(*event, "at"), text));
+  for (auto& event : task.log | std::views::reverse)
+    if (const std::string text = describe_event(event); !text.empty())
+      lines.push_back(formatted("{:.19}Z {}", text_at(event, "at"), text));
   page.list("Log, latest first:", std::move(lines), 2);
 }
 
 std::string check_text(const GateCheck& check) {
-  std::string text = fmt::format("{} {}", check.name, check.failed() ? "FAILED" : to_string(check.outcome));
+  std::string text = formatted("{} {}", check.name, check.failed() ? "FAILED" : to_string(check.outcome));
   if (!check.summary.empty()) text += ": " + check.summary;
   for (const std::string& detail : check.details) text += "\n  " + detail;
   if (check.failed() && !check.output.empty()) text += "\n  (all output: " + check.output + ")";
@@ -120,7 +121,7 @@ std::string check_text(const GateCheck& check) {
 }
 
 void add_report(Page& page, const GateReport& report) {
-  page.line(fmt::format("The gate {} at {}.", report.passed() ? "passed" : "FAILED", abbreviated(report.commit)));
+  page.line(formatted("The gate {} at {}.", report.passed() ? "passed" : "FAILED", abbreviated(report.commit)));
   Lines plain_passes;
   Lines skipped;
   for (const GateCheck& check : report.checks) {
@@ -134,8 +135,8 @@ void add_report(Page& page, const GateReport& report) {
       page.list("", Lines(lines.begin() + 1, lines.end()), 4);
     }
   }
-  if (!plain_passes.empty()) page.line(fmt::format("{} passed", fmt::join(plain_passes, ", ")));
-  if (!skipped.empty()) page.line(fmt::format("Not configured: {}", fmt::join(skipped, ", ")));
+  if (!plain_passes.empty()) page.line(formatted("{} passed", joined(plain_passes, ", ")));
+  if (!skipped.empty()) page.line(formatted("Not configured: {}", joined(skipped, ", ")));
 }
 
 void add_overlaps(Page& page, const Overlaps& overlaps) {
@@ -145,7 +146,7 @@ void add_overlaps(Page& page, const Overlaps& overlaps) {
               Lines places;
               if (!pair.symbols.empty()) places.push_back("meet at " + some_of(pair.symbols, 3));
               if (!pair.files.empty()) places.push_back("both change " + some_of(pair.files, 3));
-              return fmt::format("{} and {} {}", pair.first, pair.second, fmt::join(places, "; "));
+              return formatted("{} and {} {}", pair.first, pair.second, joined(places, "; "));
             });
   if (overlaps.has_more) page.line("  (only the first few are named for each task)");
   if (!overlaps.side_by_side.empty()) page.line("Safe side by side: " + some_of(overlaps.side_by_side, 20));

@@ -1,13 +1,11 @@
 // `pmm brief` and `pmm task`.
 
-#include <fmt/ranges.h>
-
 #include <memory>
 
 #include "cli/delegation/answers.hpp"
 #include "cli/delegation/brief_view.hpp"
 #include "cli/delegation/task_view.hpp"
-#include "support/lists.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "workflow/gate/gate.hpp"
 #include "workflow/task/branches.hpp"
@@ -78,9 +76,9 @@ void add_place(Page& page, const Task& task) {
   if (!task.place) return;
   const TaskPlace& place = *task.place;
   if (has_worktree(place)) {
-    page.line(fmt::format("Worktree {}, on the branch {}", shell_quote(place.worktree.native()), place.branch));
+    page.line(formatted("Worktree {}, on the branch {}", shell_quote(place.worktree.native()), place.branch));
   } else if (task.is_open()) {
-    page.line(fmt::format("Its worktree has gone; the next step that needs it makes it again from {}.", place.branch));
+    page.line(formatted("Its worktree has gone; the next step that needs it makes it again from {}.", place.branch));
   }
 }
 
@@ -96,7 +94,7 @@ Reply answer_brief(Invocation& invocation) {
 
   const auto brief = std::make_shared<Brief>(make_brief(invocation.project(), words, std::move(task)));
   for (const Unknown& unknown : brief->targets.unknown)
-    if (is_in(unknown.word, words)) refuse("{}", unknown.message());
+    if (std::ranges::contains(words, unknown.word)) refuse("{}", unknown.message());
   return {.text = [brief, &arguments] { return brief_text(*brief, arguments); },
           .json = [brief, &arguments] { return brief_json(*brief, arguments); }};
 }
@@ -124,13 +122,12 @@ Reply answer_task_list(Invocation& invocation) {
   std::stable_partition(list->tasks.begin(), list->tasks.end(),
                         [](const Task& task) { return task.is_open() && task.place; });
 
-  Reply reply{.diagnostic = fmt::format("{}", fmt::join(list->problems, "\n"))};
+  Reply reply{.diagnostic = joined(list->problems, "\n")};
   reply.text = [=, &arguments] {
     Page page(arguments);
     if (list->tasks.empty())
       page.line("No such tasks. `pmm task add TITLE` adds one, and --all lists the closed ones too.");
-    page.list(
-        "", list->tasks.size(), [&](std::size_t index) { return task_line(list->tasks[index]); }, 3);
+    page.list("", list->tasks.size(), [&](std::size_t index) { return task_line(list->tasks[index]); }, 3);
     add_overlaps(page, *overlaps);
     return page.text();
   };
@@ -182,7 +179,7 @@ Reply answer_task_start(Invocation& invocation) {
       start_task(project, id_of(invocation), {arguments.has("run"), arguments.find("cause")}, delegate_text);
   return task_reply(invocation, result, [&](Page& page, Json& object) {
     add_place(page, result.task);
-    if (!arguments.has("run")) page.line(fmt::format("Its brief: `pmm brief --task {}`", result.task.id));
+    if (!arguments.has("run")) page.line(formatted("Its brief: `pmm brief --task {}`", result.task.id));
     add_overlaps(page, result.overlaps);
     add_overlaps(object, result.overlaps);
   });
@@ -204,7 +201,7 @@ Reply answer_task_progress(Invocation& invocation) {
     const Lines commits = task.place && task.is_open() ? own_commits(workspace.root, *task.place) : Lines();
     add_events(page, task);
     page.list("Commits:", commits);
-    page.list(fmt::format("The worker's last steps (all in {}):", worker_output(book, task).native()), activity);
+    page.list(formatted("The worker's last steps (all in {}):", worker_output(book, task).native()), activity);
     object.update({{"log", task.log}, {"commits", commits}, {"activity", activity}});
   });
 }
@@ -251,14 +248,11 @@ Reply answer_task_sync(Invocation& invocation) {
   std::string text;
   Json changes = Json::array();
   for (const SyncChange& change : sync_tasks(workspace_of(invocation))) {
-    text += fmt::format("{} {} {}\n", change.task, change.action, change.url);
+    text += formatted("{} {} {}\n", change.task, change.action, change.url);
     changes.push_back({{"task", change.task}, {"action", change.action}, {"url", change.url}});
   }
   return {.text = [text] { return text.empty() ? "GitHub is up to date.\n" : text; },
-          .json =
-              [changes] {
-                return Json{{"changes", changes}};
-              }};
+          .json = [changes] { return Json{{"changes", changes}}; }};
 }
 
 }  // namespace pmm

@@ -25,7 +25,7 @@ FileId source_file(Project& project, const std::string& path) {
 }
 
 std::string location(const Graph& graph, SymbolId id) {
-  return fmt::format("{}:{}", graph.path(id.file), graph.line(id));
+  return formatted("{}:{}", graph.path(id.file), graph.line(id));
 }
 
 std::string label(const Graph& graph, SymbolId id) { return is_file(id) ? "(top level)" : graph.qualified(id); }
@@ -35,7 +35,7 @@ std::string some_names(const Graph& graph, const std::vector<SymbolId>& symbols)
   std::string names;
   for (std::size_t index = 0; index < std::min(symbols.size(), kShown); ++index)
     names.append(index == 0 ? "" : ", ").append(graph.qualified(symbols[index]));
-  return symbols.size() > kShown ? fmt::format("{} +{}", names, symbols.size() - kShown) : names;
+  return symbols.size() > kShown ? formatted("{} +{}", names, symbols.size() - kShown) : names;
 }
 
 Json names_json(const Graph& graph, const std::vector<SymbolId>& symbols) {
@@ -58,7 +58,7 @@ Json limited_notes_json(const Arguments& arguments, std::vector<AnchoredNote> no
 
 void add_skipped(Page& page, std::string heading, const Graph& graph, const std::vector<FileId>& files) {
   page.list(std::move(heading), files.size(), [&graph, files](std::size_t index) {
-    return fmt::format("{} ({})", graph.path(files[index]), to_string(graph.file(files[index]).skipped));
+    return formatted("{} ({})", graph.path(files[index]), to_string(graph.file(files[index]).skipped));
   });
 }
 

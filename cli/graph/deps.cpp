@@ -1,14 +1,13 @@
 // `pmm deps`.
 #include "query/deps.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "cli/graph/answers.hpp"
 #include "cli/graph/diagram.hpp"
 #include "query/purpose.hpp"
 #include "query/targets.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -17,7 +16,7 @@ namespace {
 /// One direction of `deps`.
 struct Neighbours {
   std::vector<Dependency> dependencies;
-  FileId Dependency::*other;
+  FileId Dependency::* other;
 
   /// The product before its tests, and the heaviest first.
   Neighbours by_weight(const Graph& graph) && {
@@ -29,11 +28,11 @@ struct Neighbours {
   }
 
   void add_to(Page& page, const Graph& graph, std::string_view verb) const {
-    page.list(fmt::format("{} {}:", verb, counted(dependencies.size(), "file")), dependencies.size(),
+    page.list(formatted("{} {}:", verb, counted(dependencies.size(), "file")), dependencies.size(),
               [this, &graph](std::size_t index) {
                 const Dependency& one = dependencies[index];
-                return fmt::format("{}{}{}", graph.path(one.*other), one.symbols.empty() ? "" : ": ",
-                                   some_names(graph, one.symbols));
+                return formatted("{}{}{}", graph.path(one.*other), one.symbols.empty() ? "" : ": ",
+                                 some_names(graph, one.symbols));
               });
   }
 
@@ -85,9 +84,9 @@ Reply answer_deps(Invocation& invocation) {
     page.line(*path +
               (used.dependencies.empty() && users.dependencies.empty() ? ": no dependencies within the project" : ""));
     if (graph.file(file).skipped != Skip::none)
-      page.line(fmt::format("Not parsed: {}", to_string(graph.file(file).skipped)));
+      page.line(formatted("Not parsed: {}", to_string(graph.file(file).skipped)));
     used.add_to(page, graph, "Uses");
-    if (!external.empty()) page.list("", {fmt::format("External: {}", fmt::join(external, ", "))});
+    if (!external.empty()) page.list("", {formatted("External: {}", joined(external, ", "))});
     users.add_to(page, graph, "Used by");
     add_notes(page, notes_on(project, {.files = {*path}}));
     return page.text();

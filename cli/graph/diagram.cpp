@@ -19,7 +19,7 @@ std::string mermaid_string(std::string_view text) {
     const char byte = line[at];
     const bool joins_words = byte == '_' && is_alphanumeric(at - 1) && is_alphanumeric(at + 1);
     const bool plain = is_alphanumeric(at) || joins_words || !is_ascii(byte) || is_any_of(byte, " ./-(),");
-    result += plain ? std::string(1, byte) : fmt::format("#{};", int{byte});
+    result += plain ? std::string(1, byte) : formatted("#{};", int{byte});
   }
   return result + '"';
 }
@@ -55,7 +55,7 @@ void Diagram::arrow(const std::string& from, const std::string& to, const std::s
 std::string Diagram::text() const {
   std::vector<Box> boxes = boxes_;
   if (places_.size() > boxes.size())
-    boxes.push_back({fmt::format("… {} more (raise --limit)", places_.size() - boxes.size()), Style::plain});
+    boxes.push_back({formatted("… {} more (raise --limit)", places_.size() - boxes.size()), Style::plain});
   return is_dot_ ? dot(boxes) : mermaid(boxes);
 }
 
@@ -63,13 +63,13 @@ std::string Diagram::mermaid(const std::vector<Box>& boxes) const {
   std::string text = "flowchart LR\n";
   for (std::size_t index = 0; index < boxes.size(); ++index) {
     const std::string label = mermaid_string(boxes[index].label);
-    text += boxes[index].style == Style::test ? fmt::format("  n{}([{}])\n", index, label)
-                                              : fmt::format("  n{}[{}]\n", index, label);
-    if (boxes[index].style == Style::subject) text += fmt::format("  style n{} stroke-width:3px\n", index);
+    text += boxes[index].style == Style::test ? formatted("  n{}([{}])\n", index, label)
+                                              : formatted("  n{}[{}]\n", index, label);
+    if (boxes[index].style == Style::subject) text += formatted("  style n{} stroke-width:3px\n", index);
   }
   for (const auto& [ends, label] : arrows_)
-    text += fmt::format("  n{} -->{} n{}\n", ends.first, label.empty() ? "" : "|" + mermaid_string(label) + "|",
-                        ends.second);
+    text +=
+        formatted("  n{} -->{} n{}\n", ends.first, label.empty() ? "" : "|" + mermaid_string(label) + "|", ends.second);
   return text;
 }
 
@@ -77,14 +77,14 @@ std::string Diagram::dot(const std::vector<Box>& boxes) const {
   std::string text = "digraph pmm {\n  rankdir=LR;\n  node [shape=box];\n";
   for (std::size_t index = 0; index < boxes.size(); ++index) {
     const Style style = boxes[index].style;
-    text += fmt::format("  n{} [label={}{}];\n", index, dot_string(boxes[index].label),
-                        style == Style::subject ? ", penwidth=3"
-                        : style == Style::test  ? ", style=rounded"
-                                                : "");
+    text += formatted("  n{} [label={}{}];\n", index, dot_string(boxes[index].label),
+                      style == Style::subject ? ", penwidth=3"
+                      : style == Style::test  ? ", style=rounded"
+                                              : "");
   }
   for (const auto& [ends, label] : arrows_)
-    text += fmt::format("  n{} -> n{}{};\n", ends.first, ends.second,
-                        label.empty() ? "" : " [label=" + dot_string(label) + "]");
+    text += formatted("  n{} -> n{}{};\n", ends.first, ends.second,
+                      label.empty() ? "" : " [label=" + dot_string(label) + "]");
   return text + "}\n";
 }
 

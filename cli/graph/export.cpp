@@ -28,9 +28,9 @@ class Exporter {
       if (symbol.tag == 0) continue;
       lines.emplace_back(
           false, symbol.line,
-          fmt::format(R"({{"type":"symbol","file":{},"line":{},"end_line":{},"kind":"{}","name":{},"qualified":{}}})",
-                      path, symbol.line, symbol.end_line, to_string(symbol.kind), json_string(outline.name(symbol)),
-                      json_string(outline.qualified(symbol))));
+          formatted(R"({{"type":"symbol","file":{},"line":{},"end_line":{},"kind":"{}","name":{},"qualified":{}}})",
+                    path, symbol.line, symbol.end_line, to_string(symbol.kind), json_string(outline.name(symbol)),
+                    json_string(outline.qualified(symbol))));
     }
     for (const Edge& edge : graph_.edges_from(file)) add_edge(edge, path, lines);
 
@@ -44,8 +44,8 @@ class Exporter {
   using Line = std::tuple<bool, std::uint32_t, std::string>;  ///< Sorts symbols before edges, then by line.
 
   std::string target(SymbolId id) const {
-    return fmt::format(R"("to_file":{},"to_line":{},"to_name":{})", json_string(graph_.path(id.file)), graph_.line(id),
-                       json_string(graph_.name(id)));
+    return formatted(R"("to_file":{},"to_line":{},"to_name":{})", json_string(graph_.path(id.file)), graph_.line(id),
+                     json_string(graph_.name(id)));
   }
 
   const std::vector<std::string>& possible_targets(const Edge& edge) {
@@ -53,15 +53,15 @@ class Exporter {
     if (added) {
       const std::vector<SymbolId> candidates = graph_.candidates(edge);
       for (std::size_t index = 0; index < std::min(candidates.size(), kMaxCandidates); ++index)
-        known->second.push_back(fmt::format(R"({},"candidates":{})", target(candidates[index]), candidates.size()));
+        known->second.push_back(formatted(R"({},"candidates":{})", target(candidates[index]), candidates.size()));
     }
     return known->second;
   }
 
   void add_edge(const Edge& edge, std::string_view path, std::vector<Line>& lines) {
     const std::string start =
-        fmt::format(R"({{"type":"edge","kind":"{}","file":{},"line":{},"from":{},)", to_string(edge.kind), path,
-                    edge.line, json_string(graph_.qualified(edge.from)));
+        formatted(R"({{"type":"edge","kind":"{}","file":{},"line":{},"from":{},)", to_string(edge.kind), path,
+                  edge.line, json_string(graph_.qualified(edge.from)));
     if (edge.kind != EdgeKind::possible_call) {
       lines.emplace_back(true, edge.line, start + target(edge.to) + "}");
       return;

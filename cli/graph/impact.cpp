@@ -1,8 +1,6 @@
 // `pmm impact`.
 #include "query/impact/impact.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <memory>
 
@@ -12,6 +10,7 @@
 #include "query/lookup.hpp"
 #include "query/sources.hpp"
 #include "query/targets.hpp"
+#include "support/format.hpp"
 #include "support/lists.hpp"
 #include "support/text.hpp"
 
@@ -58,8 +57,8 @@ class ImpactAnswer {
 std::string ImpactAnswer::warning() const {
   if (impact_.bounded()) return {};
   const std::size_t others = impact_.unbounded.size() - 1;
-  return fmt::format("cannot bound the tests, so run them all: the graph does not show what {}{} affects",
-                     impact_.unbounded.front(), others == 0 ? "" : fmt::format(" (and {} more)", others));
+  return formatted("cannot bound the tests, so run them all: the graph does not show what {}{} affects",
+                   impact_.unbounded.front(), others == 0 ? "" : formatted(" (and {} more)", others));
 }
 
 std::string ImpactAnswer::step_name(std::uint32_t step) const {
@@ -75,8 +74,8 @@ std::string ImpactAnswer::chain(std::uint32_t step) const {
     links.push_back((impact_.radius[step].link == Link::possible_call ? "⇢ " : "→ ") +
                     step_name(impact_.radius[step].via));
   if (impact_.radius[step].link == Link::leftover) links.emplace_back("→ (deleted)");
-  if (links.size() > kLongest) links = {links.front(), fmt::format("→ ({} more)", links.size() - 2), links.back()};
-  return links.empty() ? "changed" : fmt::format("{}", fmt::join(links, " "));
+  if (links.size() > kLongest) links = {links.front(), formatted("→ ({} more)", links.size() - 2), links.back()};
+  return links.empty() ? "changed" : joined(links, " ");
 }
 
 std::vector<SymbolId> ImpactAnswer::functions(const AffectedTests& tests) const {
@@ -106,10 +105,10 @@ void ImpactAnswer::add_changes(Page& page) {
       [this](std::size_t index) {
         const Change& change = impact_.changed[index];
         std::string text =
-            change.symbol.empty() ? change.path : fmt::format("{}:{} {}", change.path, change.line, change.symbol);
+            change.symbol.empty() ? change.path : formatted("{}:{} {}", change.path, change.line, change.symbol);
         if (change.symbol.empty() && change.line != 0) text += " (top level)";
         return change.type == Change::Type::added || change.type == Change::Type::deleted
-                   ? fmt::format("{} ({})", text, to_string(change.type))
+                   ? formatted("{} ({})", text, to_string(change.type))
                    : text;
       },
       2);
@@ -118,8 +117,8 @@ void ImpactAnswer::add_changes(Page& page) {
       std::count_if(leftovers.begin(), leftovers.end(), [](const Leftover& one) { return one.certain; }));
   const auto line = [this](std::size_t index) {
     const Leftover& one = impact_.leftovers[index];
-    return fmt::format("{}:{} {}: {}", path(one.from.file), one.line, label(graph_, one.from),
-                       sources_.quote(one.from.file, one.line));
+    return formatted("{}:{} {}: {}", path(one.from.file), one.line, label(graph_, one.from),
+                     sources_.quote(one.from.file, one.line));
   };
   page.list("Still uses what was deleted:", certain, line, 6);
   page.list("May still use what was deleted:", leftovers.size() - certain,
@@ -129,16 +128,16 @@ void ImpactAnswer::add_changes(Page& page) {
 void ImpactAnswer::add_dependants(Page& page) {
   if (impact_.direct.empty() && impact_.transitive.empty()) page.line("No dependants.");
   page.list(
-      fmt::format("Direct dependants ({}):", counted(impact_.direct.size(), "file")), impact_.direct.size(),
+      formatted("Direct dependants ({}):", counted(impact_.direct.size(), "file")), impact_.direct.size(),
       [this](std::size_t index) {
         const Dependant& dependant = impact_.direct[index];
         const Reached& nearest = impact_.radius[dependant.step];
         std::string text = path(dependant.file);
         if (nearest.depth == 1 && nearest.id.file == dependant.file && nearest.line != 0)
-          text += fmt::format(":{} {}", nearest.line, label(graph_, nearest.id));
+          text += formatted(":{} {}", nearest.line, label(graph_, nearest.id));
         if (dependant.uses.empty()) return text;
-        return fmt::format("{} {} {}", text, nearest.link == Link::possible_call ? "may use" : "uses",
-                           some_names(graph_, dependant.uses));
+        return formatted("{} {} {}", text, nearest.link == Link::possible_call ? "may use" : "uses",
+                         some_names(graph_, dependant.uses));
       },
       3);
   std::vector<bool> among_tests(graph_.file_limit());
@@ -146,9 +145,9 @@ void ImpactAnswer::add_dependants(Page& page) {
   std::vector<const Dependant*> others;
   for (const Dependant& dependant : impact_.transitive)
     if (!among_tests[dependant.file]) others.push_back(&dependant);
-  page.list(fmt::format("Transitive dependants, tests aside ({}):", counted(others.size(), "file")), others.size(),
+  page.list(formatted("Transitive dependants, tests aside ({}):", counted(others.size(), "file")), others.size(),
             [this, others](std::size_t index) {
-              return fmt::format("{} (depth {})", path(others[index]->file), others[index]->depth);
+              return formatted("{} (depth {})", path(others[index]->file), others[index]->depth);
             });
 }
 
@@ -160,12 +159,12 @@ void ImpactAnswer::add_tests(Page& page) {
     const AffectedTests& one = impact_.tests[index];
     std::string text = path(one.file);
     if (!one.functions.empty()) text += ": " + some_names(graph_, functions(one));
-    return one.depth <= 1 ? text : fmt::format("{} ({})", text, chain(one.step));
+    return one.depth <= 1 ? text : formatted("{} ({})", text, chain(one.step));
   };
   if (tests.empty() && impact_.bounded()) page.line("No test reaches it through the graph.");
-  page.list(fmt::format("Direct tests ({}):", counted(direct, "file")), direct, line, 3);
+  page.list(formatted("Direct tests ({}):", counted(direct, "file")), direct, line, 3);
   page.list(
-      fmt::format("Indirect tests ({}):", counted(tests.size() - direct, "file")), tests.size() - direct,
+      formatted("Indirect tests ({}):", counted(tests.size() - direct, "file")), tests.size() - direct,
       [=](std::size_t index) { return line(direct + index); }, 3);
 }
 
@@ -178,11 +177,11 @@ void ImpactAnswer::add_commands(Page& page) {
     lines.push_back(command.line());
     if (page.room_for(estimate_tokens(lines.back())) >= kShareOfBudget) continue;
     keep_first(command.argv, kWordsOfLongCommand);
-    lines.back() = fmt::format("{} … (long: --commands prints it)", fmt::join(command.argv, " "));
+    lines.back() = formatted("{} … (long: --commands prints it)", joined(command.argv, " "));
   }
   if (!plan.without_runner.empty())
-    lines.push_back(fmt::format("(no runner known for {}, such as {})",
-                                counted(plan.without_runner.size(), "test file"), path(plan.without_runner.front())));
+    lines.push_back(formatted("(no runner known for {}, such as {})", counted(plan.without_runner.size(), "test file"),
+                              path(plan.without_runner.front())));
   page.list("Run:", std::move(lines), 8);
 }
 
@@ -238,7 +237,7 @@ void ImpactAnswer::add_tests_json(Json& object) {
     const AffectedTests& tests = impact_.tests[index];
     why.emplace_back(path(tests.file), explain(graph_, impact_, tests.step));
     if (tests.depth <= 1) direct.push_back(path(tests.file));
-    steps.insert(steps.end(), tests.functions.begin(), tests.functions.end());
+    steps.append_range(tests.functions);
   }
   std::sort(steps.begin(), steps.end());
   object["why"] = std::move(why);

@@ -18,8 +18,8 @@ Reply answer_index(Invocation& invocation) {
   return {.text =
               [=, &graph, &invocation] {
                 Page page(invocation.arguments());
-                page.line(fmt::format("{} ({} parsed now), {}, {}", counted(graph.files().size(), "file"),
-                                      graph.parsed(), counted(symbols, "symbol"), counted(edges, "edge")));
+                page.line(formatted("{} ({} parsed now), {}, {}", counted(graph.files().size(), "file"), graph.parsed(),
+                                    counted(symbols, "symbol"), counted(edges, "edge")));
                 add_skipped(page, "Skipped:", graph, skipped);
                 return page.text();
               },

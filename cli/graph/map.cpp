@@ -1,5 +1,4 @@
 // `pmm map`.
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +11,7 @@
 #include "query/purpose.hpp"
 #include "query/sources.hpp"
 #include "query/targets.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -23,7 +23,7 @@ constexpr std::size_t kMapDefinitions = 500;
 
 std::string rounded(std::uint32_t number) {
   if (number < 10'000) return std::to_string(number);
-  return number < 1'000'000 ? fmt::format("{}k", (number + 500) / 1000) : fmt::format("{:.1f}M", number / 1e6);
+  return number < 1'000'000 ? formatted("{}k", (number + 500) / 1000) : formatted("{:.1f}M", number / 1e6);
 }
 
 std::vector<std::pair<FileId, const Route*>> routes_of(const Graph& graph, const Map& map) {
@@ -40,7 +40,7 @@ void add_routes(Page& page, const Graph& graph, const Map& map) {
       [&graph, routes](std::size_t index) {
         const auto& [file, route] = routes[index];
         return one_line(
-            fmt::format("{} {} {}:{} {}", route->method, route->path, graph.path(file), route->line, route->handler));
+            formatted("{} {} {}:{} {}", route->method, route->path, graph.path(file), route->line, route->handler));
       },
       2);
 }
@@ -49,9 +49,9 @@ std::string map_text(Project& project, const Arguments& arguments, const Map& ma
   const Graph& graph = project.graph();
   Sources sources(project);
   Page page(arguments, kMapBudget);
-  page.line(fmt::format("{}: {}, {} lines", folder.empty() ? map.project : folder, counted(map.files, "source file"),
-                        rounded(map.lines)));
-  if (!map.stack.empty()) page.line(fmt::format("Stack: {}", fmt::join(map.stack, ", ")));
+  page.line(formatted("{}: {}, {} lines", folder.empty() ? map.project : folder, counted(map.files, "source file"),
+                      rounded(map.lines)));
+  if (!map.stack.empty()) page.line(formatted("Stack: {}", joined(map.stack, ", ")));
   page.list("Entry points:", map.entry_files.size(), [&](std::size_t index) {
     const SymbolId id = entry_of(graph, map.entry_files[index]);
     return is_file(id) ? spell(graph, id) : location(graph, id) + " " + graph.qualified(id);
@@ -60,7 +60,7 @@ std::string map_text(Project& project, const Arguments& arguments, const Map& ma
       "Folders (files, lines):", map.folders.size() > 1 ? map.folders.size() : 0,
       [&](std::size_t index) {
         const Share& share = map.folders[index];
-        return fmt::format("{} {}, {}", share.name, share.files, rounded(share.lines));
+        return formatted("{} {}, {}", share.name, share.files, rounded(share.lines));
       },
       2);
   add_routes(page, graph, map);
@@ -71,7 +71,7 @@ std::string map_text(Project& project, const Arguments& arguments, const Map& ma
         const std::string signature = sources.signature(id, kMapSignatureBytes);
         const SymbolId parent = graph.parent(id);
         const std::string_view owner = graph.symbol(parent).kind > Kind::module ? graph.name(parent) : "";
-        return fmt::format("{} {}{}{}", location(graph, id), owner, owner.empty() ? "" : ": ", signature);
+        return formatted("{} {}{}{}", location(graph, id), owner, owner.empty() ? "" : ": ", signature);
       },
       12);
   return page.text();
@@ -88,12 +88,11 @@ std::string outline_text(Project& project, const Arguments& arguments, const Map
   const Outline& outline = graph.outline(file);
   Sources sources(project);
   Page page(arguments);
-  page.line(fmt::format("{}: {}, {}", graph.path(file), counted(map.lines, "line"),
-                        counted(map.definitions.size(), "definition")));
+  page.line(formatted("{}: {}, {}", graph.path(file), counted(map.lines, "line"),
+                      counted(map.definitions.size(), "definition")));
   if (graph.file(file).skipped != Skip::none)
-    page.line(fmt::format("Not parsed: {}", to_string(graph.file(file).skipped)));
-  if (outline.error_line != 0)
-    page.line(fmt::format("Syntax error at line {}: this is what parsed", outline.error_line));
+    page.line(formatted("Not parsed: {}", to_string(graph.file(file).skipped)));
+  if (outline.error_line != 0) page.line(formatted("Syntax error at line {}: this is what parsed", outline.error_line));
   add_routes(page, graph, map);
 
   const auto depth_of = [&](SymbolId id) {
@@ -106,8 +105,8 @@ std::string outline_text(Project& project, const Arguments& arguments, const Map
   for (const RankedSymbol& definition : map.definitions) {
     const Symbol& symbol = graph.symbol(definition.id);
     const std::size_t depth = std::min<std::size_t>(depth_of(definition.id), 8);
-    entries.push_back(fmt::format("{}{} {}", std::string(2 * depth, ' '), symbol.line,
-                                  sources.signature(definition.id, kMapSignatureBytes)));
+    entries.push_back(formatted("{}{} {}", std::string(2 * depth, ' '), symbol.line,
+                                sources.signature(definition.id, kMapSignatureBytes)));
     ranks.push_back(outline_rank(symbol));
   }
   page.ranked_list(std::move(entries), ranks, 12);

@@ -1,10 +1,10 @@
 // `pmm report`: fills the page in templates/report/.
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "cli/graph/answers.hpp"
 #include "query/purpose.hpp"
 #include "support/embedded.hpp"
+#include "support/format.hpp"
 #include "support/parallel.hpp"
 #include "support/pattern.hpp"
 #include "workflow/report.hpp"
@@ -64,7 +64,7 @@ std::string page_data(Project& project, const Report& report) {
   const Graph& graph = project.graph();
   const std::vector<std::string> rows = parallel_map(
       report.atlas.landmarks, 1024, [&](const Landmark& landmark) { return dump(landmark_row(graph, landmark)); });
-  std::string text = fmt::format(R"({{"landmarks":[{}],{})", fmt::join(rows, ","), dump(data).substr(1));
+  std::string text = formatted(R"({{"landmarks":[{}],{})", joined(rows, ","), dump(data).substr(1));
   return Pattern("<").replace_all(std::move(text), R"(\\u003c)");
 }
 
@@ -96,10 +96,8 @@ Reply answer_report(Invocation& invocation) {
   }
   const fs::path file = output ? fs::absolute(*output) : project.workspace().cache_folder / "report.html";
   replace_file(file, page);
-  return {.text = [file] { return fmt::format("Wrote {}\n", file.string()); },
-          .json = [file, bytes = page.size()]() -> Json {
-            return {{"file", file.string()}, {"bytes", bytes}};
-          }};
+  return {.text = [file] { return formatted("Wrote {}\n", file.string()); },
+          .json = [file, bytes = page.size()]() -> Json { return {{"file", file.string()}, {"bytes", bytes}}; }};
 }
 
 }  // namespace pmm

@@ -8,7 +8,6 @@
 #include "query/hierarchy.hpp"
 #include "query/lookup.hpp"
 #include "query/sources.hpp"
-#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -19,9 +18,9 @@ enum class Direction { callers, callees };
 std::string heading_for(How how, Direction direction, std::size_t count) {
   switch (how) {
     case How::direct: return counted(count, direction == Direction::callers ? "caller" : "call");
-    case How::dispatch: return fmt::format("{} by dispatch", count);
+    case How::dispatch: return formatted("{} by dispatch", count);
     case How::reference: return counted(count, "reference");
-    default: return fmt::format("{} possible (receiver unknown)", count);
+    default: return formatted("{} possible (receiver unknown)", count);
   }
 }
 
@@ -68,29 +67,29 @@ std::vector<FileId> SymbolAnswer::skipped() {
 std::vector<Call> SymbolAnswer::all_calls(Direction direction) const {
   std::vector<Call> calls;
   for (const Definition& definition : definitions_)
-    extend(calls,
-           direction == Direction::callers ? resolved_callers_of(graph_, definition) : callees_of(graph_, definition));
-  if (direction == Direction::callers) extend(calls, possible_callers_of(graph_, definitions_));
+    calls.append_range(direction == Direction::callers ? resolved_callers_of(graph_, definition)
+                                                       : callees_of(graph_, definition));
+  if (direction == Direction::callers) calls.append_range(possible_callers_of(graph_, definitions_));
   return calls;
 }
 
 std::string SymbolAnswer::definition_text(const Definition& definition) {
   const Symbol& symbol = graph_.symbol(definition.id);
   std::string text = location(graph_, definition.id);
-  if (symbol.end_line > symbol.line) text += fmt::format("-{}", symbol.end_line);
-  text += fmt::format(" {} {}: {}", to_string(symbol.kind), graph_.qualified(definition.id),
-                      sources_.signature(definition.id));
+  if (symbol.end_line > symbol.line) text += formatted("-{}", symbol.end_line);
+  text += formatted(" {} {}: {}", to_string(symbol.kind), graph_.qualified(definition.id),
+                    sources_.signature(definition.id));
   const std::vector<SymbolId>& declarations = definition.declarations;
   if (!declarations.empty()) text += "\n  declared at " + location(graph_, declarations.front());
-  if (declarations.size() > 1) text += fmt::format(" and {} more", declarations.size() - 1);
+  if (declarations.size() > 1) text += formatted(" and {} more", declarations.size() - 1);
   return text;
 }
 
 std::string SymbolAnswer::call_text(const Call& call, Direction direction) {
   if (direction == Direction::callers)
-    return fmt::format("{}:{} {}: {}", graph_.path(call.from.file), call.line, label(graph_, call.from),
-                       sources_.quote(call.from.file, call.line));
-  return fmt::format("{} {}, from line {}", location(graph_, call.to), label(graph_, call.to), call.line);
+    return formatted("{}:{} {}: {}", graph_.path(call.from.file), call.line, label(graph_, call.from),
+                     sources_.quote(call.from.file, call.line));
+  return formatted("{} {}, from line {}", location(graph_, call.to), label(graph_, call.to), call.line);
 }
 
 Json SymbolAnswer::call_json(const Call& call) {
@@ -120,20 +119,19 @@ std::string SymbolAnswer::where_text() {
   Page page(arguments_, definitions_.size() == 1 ? kWhereBudget : Page::kDefaultBudget);
   if (definitions_.size() > 1) {
     page.line(counted(definitions_.size(), "definition") + ":");
-    page.list(
-        "", definitions_.size(), [&](std::size_t index) { return definition_text(definitions_[index]); }, 3);
+    page.list("", definitions_.size(), [&](std::size_t index) { return definition_text(definitions_[index]); }, 3);
   } else {
     page.line(definition_text(definitions_[0]));
     const std::vector<SymbolId> heirs = heirs_of(graph_, definitions_[0].id);
     if (!heirs.empty())
-      page.line(fmt::format("{} by {}", is_type(graph_.symbol(definitions_[0].id).kind) ? "Extended" : "Overridden",
-                            some_names(graph_, heirs)));
+      page.line(formatted("{} by {}", is_type(graph_.symbol(definitions_[0].id).kind) ? "Extended" : "Overridden",
+                          some_names(graph_, heirs)));
     const std::vector<Call> calls = resolved_callers_of(graph_, definitions_[0]);
     if (!calls.empty())
       page.line(counted(calls.size(), "use") + (calls.size() > kSampleOfCallers ? " (`pmm callers` lists all):" : ":"));
     for (std::size_t index = 0; index < std::min(calls.size(), kSampleOfCallers); ++index)
-      page.line(fmt::format("  {}:{} {}", graph_.path(calls[index].from.file), calls[index].line,
-                            label(graph_, calls[index].from)));
+      page.line(formatted("  {}:{} {}", graph_.path(calls[index].from.file), calls[index].line,
+                          label(graph_, calls[index].from)));
   }
   add_notes(page, notes());
   return page.text();
@@ -175,15 +173,14 @@ std::string SymbolAnswer::calls_text(Direction direction) {
   if (groups.size() > 1) page.line(counted(groups.size(), "definition") + ":");
   for (std::size_t index = 0; index < shown; ++index) {
     const auto& [id, calls] = groups[index];
-    page.line(fmt::format("{} {} {}{}", location(graph_, id), to_string(graph_.symbol(id).kind), graph_.qualified(id),
-                          !calls.empty() ? ""
-                          : incoming     ? ": no resolved callers"
-                                         : ": no calls within the project"));
+    page.line(formatted("{} {} {}{}", location(graph_, id), to_string(graph_.symbol(id).kind), graph_.qualified(id),
+                        !calls.empty() ? ""
+                        : incoming     ? ": no resolved callers"
+                                       : ": no calls within the project"));
     add_calls(page, calls, direction);
   }
   if (shown < groups.size())
-    page.line(
-        fmt::format("… {} more definitions: name one as path#Type.name, or use --budget 0", groups.size() - shown));
+    page.line(formatted("… {} more definitions: name one as path#Type.name, or use --budget 0", groups.size() - shown));
   if (incoming) {
     add_calls(page, possible_callers_of(graph_, definitions_), direction);
     add_skipped(page, "Not parsed, and may hold more callers:", graph_, skipped());
@@ -222,8 +219,8 @@ Reply about_symbol(Invocation& invocation, std::string_view list, const Render& 
   empty.update({{"notes", Json::array()}, {"skipped", skipped_json(graph, skipped)}});
   Reply reply = not_found({Unknown::symbol(graph, spelling)}, std::move(empty));
   if (!skipped.empty())
-    reply.diagnostic += fmt::format("\npmm: it may be in {}, which was not parsed ({})", graph.path(skipped[0]),
-                                    to_string(graph.file(skipped[0]).skipped));
+    reply.diagnostic += formatted("\npmm: it may be in {}, which was not parsed ({})", graph.path(skipped[0]),
+                                  to_string(graph.file(skipped[0]).skipped));
   return reply;
 }
 

@@ -34,7 +34,7 @@ std::string complete(WordSpan words) {
   std::string text;
   const auto offer = [&](std::string_view word, std::string_view description = {}) {
     // Names come from the repository, and bash would put one with a shell's syntax on the command line as it is.
-    if (word.starts_with(partial) && shell_quote(word) == word) text += fmt::format("{}\t{}\n", word, description);
+    if (word.starts_with(partial) && shell_quote(word) == word) text += formatted("{}\t{}\n", word, description);
   };
 
   const Parameter* pending = line.rest.empty() ? nullptr : line.parameter(line.rest.back());
@@ -45,7 +45,7 @@ std::string complete(WordSpan words) {
   for (const Command* command : subcommands(line.command)) offer(last_word(*command), command->summary);
   for (const Parameter* parameter : line.parameters()) {
     if (!parameter->is_positional()) {
-      if (partial.starts_with('-')) offer(fmt::format("--{}", parameter->name), parameter->help);
+      if (partial.starts_with('-')) offer(formatted("--{}", parameter->name), parameter->help);
     } else if (parameter->value_name == "SYMBOL" && !partial.empty()) {
       for (const std::string& name : symbols_starting(partial)) offer(name);
     } else {

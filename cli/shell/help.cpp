@@ -1,12 +1,10 @@
 #include "cli/shell/help.hpp"
 
-#include <fmt/ranges.h>
-
 #include <array>
 
 #include "cli/shell/command_line.hpp"
 #include "support/embedded.hpp"
-#include "support/lists.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -28,18 +26,18 @@ using Rows = std::vector<std::pair<std::string, std::string>>;
 std::string spelling(const Parameter& parameter) {
   using enum Parameter::Form;
   if (parameter.is_positional())
-    return fmt::format("{}{}", parameter.value_name, parameter.form == positionals ? "..." : "");
-  std::string text = parameter.letter != 0 ? fmt::format("-{}, ", parameter.letter) : "";
+    return formatted("{}{}", parameter.value_name, parameter.form == positionals ? "..." : "");
+  std::string text = parameter.letter != 0 ? formatted("-{}, ", parameter.letter) : "";
   text.append("--").append(parameter.name);
-  if (parameter.form == optional_option) return fmt::format("{} [{}]", text, parameter.value_name);
-  return parameter.form == flag ? text : fmt::format("{} {}", text, parameter.value_name);
+  if (parameter.form == optional_option) return formatted("{} [{}]", text, parameter.value_name);
+  return parameter.form == flag ? text : formatted("{} {}", text, parameter.value_name);
 }
 
 Rows rows_of(const std::vector<Parameter>& parameters) {
   Rows rows;
   for (const Parameter& parameter : parameters) {
     std::string& help = rows.emplace_back(spelling(parameter), parameter.help).second;
-    if (!parameter.choices.empty()) help += fmt::format(": {}", fmt::join(parameter.choices, ", "));
+    if (!parameter.choices.empty()) help += formatted(": {}", joined(parameter.choices, ", "));
     if (parameter.form == Parameter::Form::options) help += " (repeatable)";
   }
   return rows;
@@ -55,13 +53,13 @@ Rows rows_of(const Command* parent, Group group) {
 std::string table(std::string_view heading, const Rows& rows, std::size_t width = 0) {
   if (rows.empty()) return "";
   for (const auto& [term, meaning] : rows) width = std::max(width, term.size());
-  std::string text = fmt::format("\n{}:\n", heading);
-  for (const auto& [term, meaning] : rows) text += fmt::format("  {:{}}  {}\n", term, width, meaning);
+  std::string text = formatted("\n{}:\n", heading);
+  for (const auto& [term, meaning] : rows) text += formatted("  {:{}}  {}\n", term, width, meaning);
   return text;
 }
 
 std::string examples(const std::vector<std::string_view>& lines) {
-  return lines.empty() ? "" : fmt::format("\nExamples:\n  {}\n", fmt::join(lines, "\n  "));
+  return lines.empty() ? "" : formatted("\nExamples:\n  {}\n", joined(lines, "\n  "));
 }
 
 std::string overview() {
@@ -69,9 +67,9 @@ std::string overview() {
   std::vector<std::string_view> first_steps;
   for (const Command* command : subcommands(nullptr)) {
     width = std::max(width, command->name.size());
-    if (is_in(command->name, kFirstSteps)) first_steps.push_back(command->examples.at(0));
+    if (std::ranges::contains(kFirstSteps, command->name)) first_steps.push_back(command->examples.at(0));
   }
-  std::string text = fmt::format("pmm: {}.\n\nUsage: pmm COMMAND [ARGUMENTS] [OPTIONS]\n", kTagline);
+  std::string text = formatted("pmm: {}.\n\nUsage: pmm COMMAND [ARGUMENTS] [OPTIONS]\n", kTagline);
   for (const auto& [group, title] : kGroups) text += table(title, rows_of(nullptr, group), width);
   return text + table("Options, before or after any command", rows_of(global_parameters())) + examples(first_steps) +
          "\nSee 'pmm COMMAND --help' for a command's arguments and examples.\n";
@@ -110,7 +108,7 @@ std::string roff(const Command& command) {
 }  // namespace
 
 std::string synopsis(const Command& command) {
-  std::string text = fmt::format("pmm {}", command.name);
+  std::string text = formatted("pmm {}", command.name);
   if (!subcommands(&command).empty()) text += command.run == nullptr ? " COMMAND" : " [COMMAND]";
   bool has_options = false;
   for (const Parameter& parameter : command.parameters) {
@@ -127,13 +125,14 @@ std::string synopsis(const Command& command) {
 
 std::string help_text(const Command* command) {
   if (command == nullptr) return overview();
-  return fmt::format("{}.\n\nUsage: {}\n", command->summary, synopsis(*command)) +
+  return formatted("{}.\n\nUsage: {}\n", command->summary, synopsis(*command)) +
          table("Commands", rows_of(command, command->group)) + table("Arguments", rows_of(command->parameters)) +
          examples(command->examples) + "\nSee 'pmm --help' for the options of every command, such as --json.\n";
 }
 
 std::string man_page() {
-  std::string text = fmt::format(".TH PMM 1 \"\" \"pmm {}\"\n.SH NAME\npmm \\- {}\n", pmm_version, kTagline);
+  std::string text =
+      formatted(".TH PMM 1 \"\" \"pmm {}\"\n.SH NAME\npmm \\- {}\n", std::string_view(pmm_version), kTagline);
   text += ".SH SYNOPSIS\n.B pmm\nCOMMAND [ARGUMENTS] [OPTIONS]\n.SH OPTIONS\n" + roff(rows_of(global_parameters()));
   for (const auto& [group, title] : kGroups) {
     text += ".SH " + roff(title);

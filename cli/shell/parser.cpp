@@ -1,11 +1,9 @@
 #include "cli/shell/parser.hpp"
 
-#include <fmt/ranges.h>
-
 #include <CLI/CLI.hpp>
 
 #include "cli/shell/help.hpp"
-#include "support/lists.hpp"
+#include "support/format.hpp"
 #include "support/nearest.hpp"
 #include "support/text.hpp"
 
@@ -20,23 +18,23 @@ using Form = Parameter::Form;
 }
 
 [[noreturn]] void fail_unknown_command(const Command* parent, std::string_view word) {
-  const std::string name = parent == nullptr ? std::string(word) : fmt::format("{} {}", parent->name, word);
+  const std::string name = parent == nullptr ? std::string(word) : formatted("{} {}", parent->name, word);
   std::vector<std::string> names;
   for (const Command& command : all_commands()) names.emplace_back(command.name);
-  fail_usage(parent, fmt::format("there is no command '{}'{}", one_line(name, 80), did_you_mean(name, names)));
+  fail_usage(parent, formatted("there is no command '{}'{}", one_line(name, 80), did_you_mean(name, names)));
 }
 
 [[noreturn]] void fail_unknown_option(const CommandLine& line, std::string_view word) {
   std::vector<std::string> names;
   for (const Parameter* parameter : line.parameters())
-    if (!parameter->is_positional()) names.push_back(fmt::format("--{}", parameter->name));
+    if (!parameter->is_positional()) names.push_back(formatted("--{}", parameter->name));
   word = word.substr(0, word.find('='));
-  fail_usage(line.command, fmt::format("there is no option {}{}", one_line(word, 80), did_you_mean(word, names)));
+  fail_usage(line.command, formatted("there is no option {}{}", one_line(word, 80), did_you_mean(word, names)));
 }
 
 CLI::Option* declare(CLI::App& app, const Parameter& parameter) {
   const std::string name =
-      (parameter.letter != 0 ? fmt::format("-{},--", parameter.letter) : "--") + std::string(parameter.name);
+      (parameter.letter != 0 ? formatted("-{},--", parameter.letter) : "--") + std::string(parameter.name);
   if (parameter.form == Form::flag) return app.add_flag(name)->disable_flag_override();
   CLI::Option* option = app.add_option(name)->take_all();
   return parameter.form == Form::optional_option ? option->expected(0, 1) : option;
@@ -53,7 +51,7 @@ std::vector<std::string> read_options(const CommandLine& line, Arguments& argume
   const auto end = std::find(line.rest.begin(), line.rest.end(), "--");
   if (end != line.rest.begin())
     if (const Parameter* last = line.parameter(end[-1]); last != nullptr && last->needs_value())
-      fail_usage(line.command, fmt::format("{} needs a value: {}", end[-1], last->value_name));
+      fail_usage(line.command, formatted("{} needs a value: {}", end[-1], last->value_name));
   try {
     app.parse(std::vector<std::string>(std::make_reverse_iterator(end), line.rest.rend()));
   } catch (const CLI::ParseError& error) {
@@ -78,19 +76,19 @@ void read_positionals(const CommandLine& line, WordSpan words, Arguments& argume
     arguments.set(parameter->name, {taken.begin(), taken.end()});
     words = words.subspan(taken.size());
   }
-  if (!words.empty()) fail_usage(line.command, fmt::format("unexpected argument '{}'", one_line(words[0], 80)));
+  if (!words.empty()) fail_usage(line.command, formatted("unexpected argument '{}'", one_line(words[0], 80)));
 }
 
 void validate(const CommandLine& line, const Arguments& arguments) {
   for (const Parameter* parameter : line.parameters()) {
     const std::string label =
-        parameter->is_positional() ? std::string(parameter->value_name) : fmt::format("--{}", parameter->name);
+        parameter->is_positional() ? std::string(parameter->value_name) : formatted("--{}", parameter->name);
     if (parameter->required && !arguments.has(parameter->name)) fail_usage(line.command, label + " is missing");
     if (parameter->form == Form::number) arguments.number(parameter->name);
     const std::vector<std::string>& choices = parameter->choices;
     for (const std::string& value : arguments.all(parameter->name))
-      if (!choices.empty() && !is_in(value, choices))
-        fail("{} takes one of {}, not '{}'{}", label, fmt::join(choices, ", "), value, did_you_mean(value, choices));
+      if (!choices.empty() && !std::ranges::contains(choices, value))
+        fail("{} takes one of {}, not '{}'{}", label, joined(choices, ", "), value, did_you_mean(value, choices));
   }
 }
 

@@ -39,7 +39,7 @@ void Terminal::print(std::string_view text) {
 
 void Terminal::report(std::string_view message) {
   clear_progress();
-  write_diagnostic(fmt::format("pmm: {}\n", printable(message)));
+  write_diagnostic(formatted("pmm: {}\n", printable(message)));
 }
 
 bool Terminal::shows_progress() { return is_terminal(STDERR_FILENO); }
@@ -49,7 +49,7 @@ void Terminal::progress(std::string_view stage, std::size_t done, std::size_t to
   if (Clock::now() < next_progress_) return;
   next_progress_ = Clock::now() + std::chrono::milliseconds(80);
   progress_shown_ = true;
-  write_diagnostic(fmt::format("{}pmm: {} {}/{} ({}%)", kClearLine, stage, done, total, done * 100 / total));
+  write_diagnostic(formatted("{}pmm: {} {}/{} ({}%)", kClearLine, stage, done, total, done * 100 / total));
 }
 
 void Terminal::clear_progress() {

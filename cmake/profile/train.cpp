@@ -30,7 +30,7 @@ std::vector<fs::path> files_below(std::span<char*> folders) {
     std::set<fs::path> sorted;  // So that two builds train alike.
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder))
       if (entry.is_regular_file() && entry.file_size() > 0 && entry.file_size() <= kLargestFile) sorted.insert(entry);
-    files.insert(files.end(), sorted.begin(), sorted.end());
+    files.append_range(sorted);
   }
   return files;
 }

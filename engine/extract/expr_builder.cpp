@@ -51,7 +51,7 @@ ListId ExprBuilder::list(std::span<const ExprId> items) {
   if (id == ListId::empty) {
     id = ListId(facts_.lists.size());
     facts_.lists.push_back(ExprId(items.size()));
-    facts_.lists.insert(facts_.lists.end(), items.begin(), items.end());
+    facts_.lists.append_range(items);
   }
   return id;
 }

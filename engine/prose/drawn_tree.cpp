@@ -43,10 +43,10 @@ std::optional<Entry> read_entry(std::string_view line, std::uint32_t number) {
   }
   const std::string_view drawing = whole.substr(0, whole.size() - line.size());
   for (const std::string_view branch : {"├", "└", "┣", "┗", "|-", "`-", "+-", "\\-"})
-    entry.branch = entry.branch || contains(drawing, branch);
+    entry.branch = entry.branch || drawing.contains(branch);
   entry.name = line.substr(0, std::min(line.find_first_of(" \t#"), line.find("（")));
   entry.rest = line.substr(entry.name.size());
-  if (entry.name.empty() || entry.name.starts_with("//") || contains(drawing, "```")) return std::nullopt;
+  if (entry.name.empty() || entry.name.starts_with("//") || drawing.contains("```")) return std::nullopt;
   return entry;
 }
 

@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include "engine/prose/markdown.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -53,7 +53,7 @@ void read_fields(std::string_view yaml, FrontMatter& front) {
     if (Json fields = to_json(YAML::Load(std::string(yaml)), 0, values); fields.is_object())
       front.fields = std::move(fields);
   } catch (const YAML::Exception& failure) {
-    front.error = fmt::format("line {}: {}", failure.mark.line + 2, failure.msg);
+    front.error = formatted("line {}: {}", failure.mark.line + 2, failure.msg);
     for (const std::string_view line : lines_of(yaml.substr(0, kMaxBytes)))
       if (!key_of(line).empty()) front.fields[std::string(key_of(line))] = trim(line.substr(line.find(':') + 1));
   }
@@ -110,7 +110,7 @@ FrontMatter parse_front_matter(std::string_view source) {
 std::string format_front_matter(const Json& fields) {
   YAML::Emitter out;
   emit(out, fields);
-  return fmt::format("---\n{}\n---\n", out.c_str());
+  return formatted("---\n{}\n---\n", out.c_str());
 }
 
 }  // namespace pmm

@@ -19,7 +19,7 @@ constexpr int kMaxMendedFences = 8;
 
 /// The `|---|---|` under a table's header.
 bool is_table_rule(std::string_view line) {
-  return contains(line, "|") && contains(line, "-") && line.find_first_not_of("|-: \t>") == std::string_view::npos;
+  return line.contains("|") && line.contains("-") && line.find_first_not_of("|-: \t>") == std::string_view::npos;
 }
 
 /// Turns cmark's nodes into blocks. Only their lines are taken from it, since its columns count tabs and marks loosely.
@@ -77,7 +77,7 @@ class BlockList {
           return trim(above).empty() && (line.starts_with("## ") || line.starts_with("### "));
         });
     if (heading == inside.end()) return std::nullopt;
-    const bool closed = contains(inside.back(), "```") || contains(inside.back(), "~~~");
+    const bool closed = inside.back().contains("```") || inside.back().contains("~~~");
     if (closed && std::none_of(heading, inside.end(), opens)) return std::nullopt;
     return block.line + static_cast<std::uint32_t>(heading - inside.begin());
   }

@@ -46,7 +46,7 @@ class InlineScanner {
       } else if (rest_.starts_with("](")) {
         scan_link();
       } else if (rest_.starts_with("~~")) {
-        struck_ = !struck_ && contains(rest_.substr(2, kReach), "~~");
+        struck_ = !struck_ && rest_.substr(2, kReach).contains("~~");
         advance(2);
       } else if (is_token_byte(rest_[0])) {
         scan_word();
@@ -85,7 +85,7 @@ class InlineScanner {
     const std::string_view code = trim(rest_.substr(ticks, close - ticks));
     advance(close + ticks);
     const Mention* whole = add(code, Setting::code);
-    if ((whole != nullptr && !whole->symbol.empty()) || !contains(code, " ")) return;
+    if ((whole != nullptr && !whole->symbol.empty()) || !code.contains(" ")) return;
     for (const std::string_view word : split(code, ' ')) add(trim(word), Setting::command);
   }
 
@@ -103,7 +103,7 @@ class InlineScanner {
   std::size_t arguments_size(std::string_view word) const {
     constexpr std::size_t kLongestArguments = 80;
     if (rest_.starts_with("()")) return 2;
-    if (!rest_.starts_with('(') || !is_compound(word) || starts_capital(word) || contains(word, "/")) return 0;
+    if (!rest_.starts_with('(') || !is_compound(word) || starts_capital(word) || word.contains("/")) return 0;
     const std::size_t close = rest_.substr(0, kLongestArguments).find_first_of(")`\n");
     return close != npos && rest_[close] == ')' ? close + 1 : 0;
   }
@@ -113,7 +113,7 @@ class InlineScanner {
     while (size < rest_.size() && is_token_byte(rest_[size]) && !rest_.substr(size).starts_with("~~")) ++size;
     const char before = offset(rest_) == 0 ? ' ' : source_[offset(rest_) - 1];
     std::string_view word = rest_.substr(0, size);
-    if (contains(word, "://")) return advance(rest_.find_first_of(" \t\n)>`"));
+    if (word.contains("://")) return advance(rest_.find_first_of(" \t\n)>`"));
     if (word.starts_with('@') && before != '`' && before != '(') return scan_import();
     advance(size);
 
@@ -174,7 +174,7 @@ std::vector<std::uint32_t> silenced_lines(std::string_view source, std::span<con
     return mark != npos && trim(text.substr(0, mark)).ends_with("<!--");
   };
   std::vector<std::uint32_t> lines;
-  if (!contains(source, "pmm:ignore")) return lines;
+  if (!source.contains("pmm:ignore")) return lines;
   bool whole_block = false;
   for (const Block& block : blocks) {
     std::uint32_t number = block.line;

@@ -114,7 +114,7 @@ void find_issued(std::string_view text, std::vector<Secret>& found) {
     for (const Issuer& issuer : kIssuers) {
       if (!word.starts_with(issuer.prefix) || word.size() < issuer.prefix.size() + issuer.least) continue;
       const std::string_view body = word.substr(issuer.prefix.size());
-      const bool blanked = body.find_first_not_of("xX0_-") == std::string_view::npos || contains(lower(body), "your");
+      const bool blanked = body.find_first_not_of("xX0_-") == std::string_view::npos || lower(body).contains("your");
       if (!blanked && (!issuer.ambiguous || is_random(body))) found.push_back({issuer.kind, start, end});
       break;
     }
@@ -194,8 +194,8 @@ std::vector<Secret> find_secrets(std::string_view text) {
   std::vector<Secret> found;
   find_issued(text, found);
   const std::string lowered = lower(text);
-  if (contains(text, "PRIVATE KEY")) find_private_keys(text, found);
-  if (contains(text, "://") && contains_any(text, {"@", "hook"})) find_in_addresses(text, found);
+  if (text.contains("PRIVATE KEY")) find_private_keys(text, found);
+  if (text.contains("://") && contains_any(text, {"@", "hook"})) find_in_addresses(text, found);
   if (contains_any(text, {"curl ", "sshpass ", "mysql"})) find_in_commands(text, found);
   if (contains_any(lowered, {"passw", "passphrase", "passcode", "_pass", "pwd", "密码", "口令"}))
     find_passwords(text, found);

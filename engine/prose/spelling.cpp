@@ -32,7 +32,7 @@ bool read_symbol(std::string_view text, Mention& mention) {
   while (skip(text, {"async ", "await ", "class ", "const ", "def ", "enum ", "export ", "fn ", "fun ", "func ",
                      "function ", "interface ", "new ", "protocol ", "pub ", "static ", "struct ", "trait "}))
     continue;
-  if (text.starts_with('.') && !contains(text, "(")) return false;
+  if (text.starts_with('.') && !text.contains("(")) return false;
   skip(text, {"@", "&", "*", "~", ".", "::"});
   skip(text, {"self.", "this.", "$this->", "this->", "Self::", "self::", "crate::", "super::"});
 
@@ -42,7 +42,7 @@ bool read_symbol(std::string_view text, Mention& mention) {
     const std::string_view name = take_name(text);
     if (name.empty()) return false;
     symbol.append(symbol.empty() ? "" : ".").append(name);
-    generic = text.starts_with('<') && contains(text, ">");
+    generic = text.starts_with('<') && text.contains(">");
     if (generic && name.ends_with('_')) return false;
     if (generic) text.remove_prefix(text.substr(0, text.find('(')).rfind('>') + 1);
   } while (skip(text, {"::", ".", "->", "#", "\\"}));
@@ -64,7 +64,7 @@ bool read_symbol(std::string_view text, Mention& mention) {
 bool read_path(std::string_view text, Mention& mention) {
   if (!skip(text, {"@/"}) && has_file_extension(text)) skip(text, {"@"});
   if (text.empty() || text.find_first_of("*?<>{}$|\"=,;:`\n") != npos || text[0] == '~' || text[0] == '-' ||
-      contains(text, "...") || contains(text, "…") || contains(text, "//"))
+      text.contains("...") || text.contains("…") || text.contains("//"))
     return false;
   const bool file_or_folder = has_file_extension(text) || text.ends_with('/');
   if (text.find_first_of(" ()[]\\") != npos && (!file_or_folder || text.find('(') < text.find('/') - 1)) return false;
@@ -109,7 +109,7 @@ std::vector<Mention> read_brace_list(std::string_view text, const Mention& blank
   if (close == npos || close < open || text.find(',', open) > close) return mentions;
   for (const std::string_view choice : split(text.substr(open + 1, close - open - 1), ',')) {
     const std::string path = std::string(text.substr(0, open)).append(trim(choice)).append(text.substr(close + 1));
-    if (Mention mention = blank; (contains(path, "/") || has_file_extension(path)) && read_path(path, mention))
+    if (Mention mention = blank; (path.contains("/") || has_file_extension(path)) && read_path(path, mention))
       mentions.push_back(std::move(mention));
   }
   return mentions;
@@ -118,7 +118,7 @@ std::vector<Mention> read_brace_list(std::string_view text, const Mention& blank
 /// Drops the readings that, without backticks, are more likely English.
 void keep_unmistakable(Mention& mention) {
   if (mention.is(Mention::joined) || mention.target_line != 0) return;
-  if (!contains(mention.path, "/") && !mention.is(Mention::folder) && !has_file_extension(mention.path))
+  if (!mention.path.contains("/") && !mention.is(Mention::folder) && !has_file_extension(mention.path))
     mention.path.clear();
   const std::string_view qualifier = qualifier_of(mention.symbol);
   const bool unmistakable = mention.is(Mention::call) || is_compound(last_part(mention.symbol)) ||
@@ -152,7 +152,7 @@ std::string_view qualifier_of(std::string_view symbol) {
 }
 
 std::vector<Mention> read_token(std::string_view token, Setting setting) {
-  if (token.size() < 2 || token.size() > kLongestToken || contains(token, "://")) return {};
+  if (token.size() < 2 || token.size() > kLongestToken || token.contains("://")) return {};
   Mention mention{.text = std::string(token), .setting = setting};
   for (const std::string_view stop : {"，", "。", "；", "：", "、"})
     if (token.ends_with(stop)) token.remove_suffix(stop.size());

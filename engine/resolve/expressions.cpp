@@ -1,5 +1,6 @@
 // One case per operation.
 #include <algorithm>
+#include <utility>
 
 #include "engine/resolve/evaluator.hpp"
 
@@ -14,7 +15,7 @@ const Value* Evaluator::evaluate(Unit& unit, ExprId id) {
   if (id == ExprId::unknown) return &kUnknown;
   if (unit.values.empty()) unit.values.resize(unit.facts.exprs.size());
   const Value* value =
-      catalog.remember(unit.values[static_cast<std::size_t>(id)], [&] { return compute(unit, unit.facts[id]); });
+      catalog.remember(unit.values[std::to_underlying(id)], [&] { return compute(unit, unit.facts[id]); });
   return value != nullptr ? value : &kUnknown;
 }
 

@@ -18,7 +18,7 @@ namespace {
 
 /// Two colons alone may be part of an `asm`.
 bool has_qualified_name(std::string_view directive) {
-  if (!contains(directive, "::")) return false;
+  if (!directive.contains("::")) return false;
   Lexer lexer(directive, 1);
   for (Token before, token = lexer.next(); token.sort != Token::end; before = token, token = lexer.next())
     if (before.sort == Token::scope && token.sort == Token::word) return true;
@@ -36,7 +36,7 @@ std::string_view header_dialect(Source source) {
     if (token.sort == '@' || (token.sort == Token::directive && text.starts_with("#import"))) return "objc";
     if (token.sort == Token::scope && before.sort == Token::word && next.sort == Token::word && !token.opens_line)
       return "cpp";
-    if (token.sort == Token::directive && text.starts_with("#include <") && !contains(text, ".")) return "cpp";
+    if (token.sort == Token::directive && text.starts_with("#include <") && !text.contains(".")) return "cpp";
     has_code = has_code || token.sort == ';';
     has_cpp_macro = has_cpp_macro || (!has_code && token.sort == Token::directive && has_qualified_name(text));
     if (token.sort != Token::word || !(token.opens_line || before.sort == '(')) continue;
@@ -82,7 +82,7 @@ Location locate(Surroundings& project, std::string_view importer, std::string_vi
     if (!ends_with_path(path, wanted) || path == importer || is_prelude(path)) continue;
     // `<time.h>` is not just any file of that name.
     const std::string_view root = path.substr(0, path.size() - wanted.size());
-    if (!is_system || contains(wanted, "/") || root.empty() || root.ends_with("include/")) nearest.offer(path);
+    if (!is_system || wanted.contains("/") || root.empty() || root.ends_with("include/")) nearest.offer(path);
   }
   return nearest.location();
 }

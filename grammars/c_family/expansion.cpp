@@ -114,7 +114,7 @@ void Adapter::describe_macro(DefId macro, Node directive, DefId home) {
   const Shape shape = shape_of(body);
   // With one parameter it is a template, so that it can pass the argument on, as `TEXT("a")` does.
   if (const Node parameter = directive["parameters"_id].first();
-      parameter && !parameter.next() && contains(shape.expression, parameter.text())) {
+      parameter && !parameter.next() && shape.expression.contains(parameter.text())) {
     const ExprId any = def(type_parameter(""));
     edit(macro).parameters = list(Exprs{any});
     bind(parameter.text(), instance(any));

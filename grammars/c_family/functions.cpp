@@ -12,7 +12,7 @@ namespace {
 std::string function_name(Node name) {
   std::string text(name.text());
   if (name.is("operator_cast"_id)) return "operator " + std::string(simple_name(name["type"_id]).text());
-  if (name.is("operator_name"_id, "destructor_name"_id) && !contains(text, "new") && !contains(text, "delete"))
+  if (name.is("operator_name"_id, "destructor_name"_id) && !text.contains("new") && !text.contains("delete"))
     std::erase(text, ' ');
   return text;
 }
@@ -21,7 +21,7 @@ std::string function_name(Node name) {
 bool is_constrained(Node function, Node generics) {
   const Node last = generics.last();
   return generics &&
-         (contains(lower(generics.text()), "enable_if") || contains(lower(function["type"_id].text()), "enable_if") ||
+         (lower(generics.text()).contains("enable_if") || lower(function["type"_id].text()).contains("enable_if") ||
           (last.is("parameter_declaration"_id) && !last["declarator"_id] && looks_like_macro(last.text())));
 }
 

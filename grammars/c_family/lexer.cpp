@@ -26,7 +26,7 @@ bool is_word_letter(char letter) {
 bool looks_like_macro(std::string_view word) {
   if (word.size() < 2) return false;
   if (word[0] == '_' && (word[1] == '_' || (is_upper(word[1]) && word.back() == '_'))) return true;
-  if (word.size() > 6 && is_upper(word[0]) && word.find('_') != std::string_view::npos) word.remove_prefix(2);
+  if (word.size() > 6 && is_upper(word[0]) && word.contains('_')) word.remove_prefix(2);
   return std::none_of(word.begin(), word.end(), is_lower) && std::count_if(word.begin(), word.end(), is_upper) > 1;
 }
 

@@ -18,7 +18,7 @@ struct Token {
   bool opens_statement = false;
   bool is_blanked = false;
 
-  bool is_any(std::string_view sorts) const { return sorts.find(sort) != std::string_view::npos; }
+  bool is_any(std::string_view sorts) const { return sorts.contains(sort); }
 };
 
 /// Skips comments, and gives a whole preprocessor directive as one token.

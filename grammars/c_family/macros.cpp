@@ -47,7 +47,7 @@ void Adapter::define_macro(Node directive) {
                            .body = parameters ? body : Node(),
                            .flags = flag_if(!is_header_, Def::file_private) | flag_if(stands_in, Def::linked),
                            .within = DefId::file});
-  if (!is_plain_c_ && contains(body.text(), "namespace ")) return alias_namespaces(body);
+  if (!is_plain_c_ && body.text().contains("namespace ")) return alias_namespaces(body);
   const DefId home = nearest_namespace();
   // Its own body is read without the variables that it offers to others.
   const Scope inside = parameters ? enter_header(id) : enter(id);
@@ -58,7 +58,7 @@ void Adapter::define_macro(Node directive) {
 
 /// What follows a macro that opens namespaces is read as if it were outside them, so their names lead there.
 void Adapter::alias_namespaces(Node macro_body) {
-  if (contains(macro_body.text(), "}")) return;
+  if (macro_body.text().contains("}")) return;
   Lexer lexer(macro_body.text());
   ExprId opened = package("");
   for (Token before, token = lexer.next(); token.sort != Token::end; before = token, token = lexer.next()) {
@@ -110,7 +110,7 @@ void Adapter::define_by_macro(Node head, Node body) {
     *described = described->substr(1, described->size() - 2);
     names.erase(described + 1, names.end());
   }
-  const bool is_test = contains(macro, "TEST") || macro == "SCENARIO";
+  const bool is_test = macro.contains("TEST") || macro == "SCENARIO";
   const bool has_suite = is_test && names.size() == 2;
   if (has_suite && macro.starts_with("BOOST_")) std::swap(names[0], names[1]);
 

@@ -114,7 +114,7 @@ class ObjectiveC final : public Adapter {
         Exprs arguments;
         for (Node given = node.first().next(); given; given = given.next()) arguments.push_back(type(given));
         const ExprId named = type(node.first());
-        if (contains(node.text(), "*") || contains(node.text(), "<id")) return apply(named, arguments);
+        if (node.text().contains("*") || node.text().contains("<id")) return apply(named, arguments);
         arguments.insert(arguments.begin(), named);
         return either(arguments);
       }
@@ -159,11 +159,11 @@ class ObjectiveC final : public Adapter {
         add_base(id, nonlocal(base.text(), Space::type), base);
       for (Node list = name.next(); list && list != body; list = list.next())
         for (const Node protocol : list)
-          if (!protocol.is("type_identifier"_id) && !contains(protocol.text(), "*"))
+          if (!protocol.is("type_identifier"_id) && !protocol.text().contains("*"))
             add_base(id, protocol_named(protocol.text()), protocol);
     }
     const Scope inside = enter(id);
-    is_test_case_ = contains(name.text(), "Test");
+    is_test_case_ = name.text().contains("Test");
     for (; body; body = body.next()) {
       // A C function is no member, even where it stands among the methods.
       const Node inner = body.is("implementation_definition"_id) ? body.first() : body;

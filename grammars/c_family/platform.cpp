@@ -18,8 +18,7 @@ constexpr std::size_t kMaxMarkBytes = 5;
 /// Whether the test holds for any run of letters and digits, in lower case.
 bool any_word(std::string_view text, const auto& test) {
   std::string words = lower(text);
-  std::ranges::replace_if(
-      words, [](char byte) { return !is_letter(byte) && !is_digit(byte); }, ' ');
+  std::ranges::replace_if(words, [](char byte) { return !is_letter(byte) && !is_digit(byte); }, ' ');
   for (std::string_view rest = words; !rest.empty();)
     if (test(take_until(rest, ' '))) return true;
   return false;

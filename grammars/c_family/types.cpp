@@ -28,12 +28,12 @@ std::string_view basic_name(std::string_view text) {
 }
 
 std::string_view sized_name(std::string_view text) {
-  const bool is_unsigned = contains(text, "unsigned");
-  if (contains(text, "double")) return "long double";
-  if (contains(text, "char")) return is_unsigned ? "unsigned char" : "signed char";
-  if (contains(text, "short")) return is_unsigned ? "unsigned short" : "short";
+  const bool is_unsigned = text.contains("unsigned");
+  if (text.contains("double")) return "long double";
+  if (text.contains("char")) return is_unsigned ? "unsigned char" : "signed char";
+  if (text.contains("short")) return is_unsigned ? "unsigned short" : "short";
   if (text.find("long") != text.rfind("long")) return is_unsigned ? "unsigned long long" : "long long";
-  if (contains(text, "long")) return is_unsigned ? "unsigned long" : "long";
+  if (text.contains("long")) return is_unsigned ? "unsigned long" : "long";
   return is_unsigned ? "unsigned" : "int";
 }
 
@@ -207,14 +207,14 @@ ExprId Adapter::qualified(Node node, Space space, Node* last_name) {
 }
 
 ExprId Adapter::number(std::string_view text) {
-  const bool is_hex = contains(text, "x") || contains(text, "X");
+  const bool is_hex = text.contains("x") || text.contains("X");
   if (!is_hex && text.find_first_of(".eE") != std::string_view::npos)
     return instance(basic(text.ends_with('f') || text.ends_with('F') ? "float" : "double"));
   const std::string suffix = lower(text.substr(text.find_last_not_of("uUlL") + 1));
   const std::string spelled =
-      std::string(contains(suffix, "u") ? "unsigned " : "") + (contains(suffix, "ll")  ? "long long"
-                                                               : contains(suffix, "l") ? "long"
-                                                                                       : "");
+      std::string(suffix.contains("u") ? "unsigned " : "") + (suffix.contains("ll")  ? "long long"
+                                                              : suffix.contains("l") ? "long"
+                                                                                     : "");
   return instance(basic(sized_name(spelled)));
 }
 

@@ -18,7 +18,7 @@ class Reader {
       take(")");
       while (take("[]"))
         for (WrittenType& type : next) ++type.array_levels;
-      all.insert(all.end(), next.begin(), next.end());
+      all.append_range(next);
     } while (take("|") || take("&"));
     return all;
   }

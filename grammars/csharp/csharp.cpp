@@ -17,7 +17,7 @@ void flatten_conditionals(std::string& text) {
     bool is_dropped = false;
     std::ptrdiff_t depth = 0;
   };
-  if (!contains(text, "#if")) return;
+  if (!text.contains("#if")) return;
   std::vector<Branch> open;
   std::size_t dropped = 0;
   std::ptrdiff_t depth = 0;

@@ -35,7 +35,7 @@ Location locate(Surroundings& project, std::string_view importer, std::string_vi
   // Without a go.mod, the project is what follows some prefix such as `example.org/owner/name`.
   for (std::size_t slash = specifier.find('/'); modules.empty() && !best && slash != std::string_view::npos;
        slash = specifier.find('/', slash + 1))
-    if (const std::string rest(specifier.substr(slash + 1)); contains(specifier.substr(0, slash), ".") && exists(rest))
+    if (const std::string rest(specifier.substr(slash + 1)); specifier.substr(0, slash).contains(".") && exists(rest))
       best = rest;
   return {.package = package_in(best.value_or(std::string(kPreludeRoot) + "/" + std::string(specifier)))};
 }

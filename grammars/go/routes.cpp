@@ -20,7 +20,7 @@ void Adapter::note_call_route(Node call) {
 
   std::string_view verb = http_method(method.text());
   // A pattern of net/http may start with its method.
-  if (is_one_of(method.text(), {"Handle", "HandleFunc"})) verb = contains(path, " ") ? take_until(path, ' ') : "ANY";
+  if (is_one_of(method.text(), {"Handle", "HandleFunc"})) verb = path.contains(" ") ? take_until(path, ' ') : "ANY";
   const Node handler = call["arguments"_id].last();
   if (verb.empty() || handler == route || handler.is("interpreted_string_literal"_id, "nil"_id)) return;
   if (path.starts_with('/') || !prefix.empty())

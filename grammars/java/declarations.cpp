@@ -188,7 +188,7 @@ unsigned Adapter::marks_of_method(Node node, const Annotations& annotations) con
   // JUnit 3 goes by names alone.
   const bool is_named_as_test = text.starts_with("test") && modifiers.token("public"_id) &&
                                 !node["parameters"_id].first() && !owners_.empty() &&
-                                contains(owners_.back().node["superclass"_id].text(), "Test");
+                                owners_.back().node["superclass"_id].text().contains("Test");
   return is_named_as_test ? unsigned{Symbol::test} : test_marks(annotations);
 }
 

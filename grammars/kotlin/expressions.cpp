@@ -1,5 +1,6 @@
 // Kotlin's statements and expressions. The grammar binds a prefix operator tighter than a dot or a call, so `!a.b()`
 // arrives as `(!a).b()`, and such an operator is passed over.
+#include <ranges>
 #include <utility>
 
 #include "grammars/kotlin/adapter.hpp"
@@ -180,8 +181,8 @@ ExprId Adapter::visit_identifier(Node node) {
 ExprId Adapter::visit_this(Node node) {
   const std::string_view label = word(node.first());
   if (const std::optional<ExprId> cast = local("this"); cast && label.empty()) return *cast;
-  for (auto receiver = receivers_.rbegin(); receiver != receivers_.rend(); ++receiver)
-    if (label.empty() || receiver->name == label) return receiver->value;
+  for (auto& receiver : receivers_ | std::views::reverse)
+    if (label.empty() || receiver.name == label) return receiver.value;
   return ExprId::unknown;
 }
 
@@ -396,7 +397,7 @@ ExprId Adapter::visit_type_test(Node node) {
 /// A path such as `a.b` is bound like a name.
 void Adapter::smart_cast(Local cast) {
   if (cast.name.size() > kMaxPathBytes) return;
-  has_cast_paths_ = has_cast_paths_ || contains(cast.name, ".");
+  has_cast_paths_ = has_cast_paths_ || cast.name.contains(".");
   bind(cast.name, cast.value);
 }
 

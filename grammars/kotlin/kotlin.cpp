@@ -126,7 +126,7 @@ class Repairs {
     // It would take a type in parentheses for its arguments, and these names for modifiers.
     const std::string_view rest = ahead(at_);
     if (rest.starts_with(" ((") || rest.starts_with(" value:") || rest.starts_with(" data:") ||
-        (rest.starts_with(" (") && contains(rest.substr(0, rest.find(')')), ".(")))
+        (rest.starts_with(" (") && rest.substr(0, rest.find(')')).contains(".(")))
       return blank(start, at_ - start);
     if (open_.size() > 1 || (start != line_ && !continues_run)) return;
     if (!continues_run) run_.clear();
@@ -169,7 +169,7 @@ class Repairs {
   /// Whether the word that starts a statement is a name, as in `private = true` or `set(0, x)`.
   bool only_looks_like_keyword(std::string_view word) const {
     const std::string_view rest = ahead(at_);
-    if (word == "set") return rest.starts_with('(') && contains(rest.substr(0, rest.find_first_of(")\n")), ", ");
+    if (word == "set") return rest.starts_with('(') && rest.substr(0, rest.find_first_of(")\n")).contains(", ");
     return is_one_of(word, {"private", "public", "internal", "protected", "final", "open", "override", "external",
                             "suspend", "inline"}) &&
            trim(rest).find_first_of("=:.}") == 0;
@@ -189,7 +189,7 @@ class Repairs {
     const std::string_view above = std::string_view(text_).substr(previous_line_, line_ - previous_line_);
     const std::string_view rest = ahead(start);
     const std::size_t end = rest.find_first_of("=\n.(");
-    if (contains(above, "val ") && above.find_first_of("={,(") == kNowhere && end != kNowhere && rest[end] == '=')
+    if (above.contains("val ") && above.find_first_of("={,(") == kNowhere && end != kNowhere && rest[end] == '=')
       blank(start, end);
   }
 
@@ -199,7 +199,7 @@ class Repairs {
     const std::size_t end = rest.find_first_of(")\"=\n");
     if (end == kNowhere || rest[end] != ')') return;
     const std::string_view parameters = rest.substr(0, end);
-    if (contains(parameters, ": ") && std::count(parameters.begin(), parameters.end(), '(') == 1) blank(start, end + 1);
+    if (parameters.contains(": ") && std::count(parameters.begin(), parameters.end(), '(') == 1) blank(start, end + 1);
   }
 
   std::string& text_;

@@ -176,7 +176,7 @@ class Php final : public Gradual {
 
   ExprId function_or_constant(std::string_view text, Space space) {
     const ExprId own = global(in_full(text), space);
-    return namespace_.empty() || contains(text, "\\") ? own : fallback(own, global(text, space));
+    return namespace_.empty() || text.contains("\\") ? own : fallback(own, global(text, space));
   }
 
   /// What stands before `::`.
@@ -199,7 +199,7 @@ class Php final : public Gradual {
   /// A doc comment can say what a collection holds, which a declaration cannot.
   ExprId best_type(Node declared, std::string_view documentation) {
     const ExprId plain = type(declared);
-    const bool says_more = !declared || contains(declared.text(), "array") || contains(declared.text(), "iterable");
+    const bool says_more = !declared || declared.text().contains("array") || declared.text().contains("iterable");
     const ExprId documented = says_more ? written(documentation) : ExprId::unknown;
     return documented != ExprId::unknown ? documented : plain;
   }
@@ -239,8 +239,9 @@ class Php final : public Gradual {
         member_or_global(node.is("method_declaration"_id) ? Kind::method : Kind::function, node, node["name"_id]);
     if (text == "__construct") definition.kind = Kind::constructor;
     if (!definition.body) definition.flags |= Def::declaration;
-    if (path().ends_with("Test.php") && (text.starts_with("test") || contains(node["attributes"_id].text(), "Test]") ||
-                                         contains(node.previous().is_comment() ? node.previous().text() : "", "@test")))
+    if (path().ends_with("Test.php") &&
+        (text.starts_with("test") || node["attributes"_id].text().contains("Test]") ||
+         (node.previous().is_comment() ? node.previous().text() : "").contains("@test")))
       definition.marks |= Symbol::test;
     const DefId id = define(definition);
     const Scope inside = enter(id);

@@ -1,4 +1,5 @@
 // Ruby. All files share one namespace, any class can be reopened, and a top-level method belongs to Object.
+#include <ranges>
 #include <utility>
 
 #include "engine/extractor.hpp"
@@ -134,8 +135,8 @@ class Ruby final : public Extractor {
     if (scope_name.is("scope_resolution"_id))
       return combine(scope_name["scope"_id] ? key_of(scope_name["scope"_id]) : language().package(""),
                      hash_of(scope_name["name"_id].text()));
-    for (auto outer = nesting_.rbegin(); outer != nesting_.rend(); ++outer)
-      if (outer->first == scope_name.text()) return outer->second;
+    for (auto& outer : nesting_ | std::views::reverse)
+      if (outer.first == scope_name.text()) return outer.second;
     return combine(nesting_.empty() ? language().package("") : nesting_.back().second, hash_of(scope_name.text()));
   }
 
@@ -176,7 +177,7 @@ class Ruby final : public Extractor {
                           .flags = flag_if(is_static, Def::is_static),
                           .marks = flag_if(is_private_, Symbol::hidden),
                           .within = enclosing_type()};
-    if (text.starts_with("test_") && contains(path(), "test")) definition.marks |= Symbol::test;
+    if (text.starts_with("test_") && path().contains("test")) definition.marks |= Symbol::test;
     if (enclosing_type() == DefId::file) {
       definition.kind = Kind::function;
       // In a block, as of a test, it belongs to a class that the block's runner makes.
@@ -328,7 +329,7 @@ class Ruby final : public Extractor {
     const std::string_view text = method.text();
     if (!receiver && is_one_of(text, {"require", "require_relative", "autoload"}) && arguments.last().is("string"_id)) {
       const std::string_view library = unquoted(arguments.last());
-      if (!contains(library, "#{"))
+      if (!library.contains("#{"))
         depend(module((text == "require_relative" ? "./" : "") + std::string(library)), node, library);
       return ExprId::unknown;
     }

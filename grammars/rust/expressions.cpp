@@ -18,7 +18,7 @@ ExprId Adapter::visit(Node node) {
       const ExprId value = visit_expecting(node["value"_id], declared);
       visit(node["alternative"_id]);
       // `Vec<_>` says less than the value may.
-      const bool has_gap = contains(node["type"_id].text(), "_>");
+      const bool has_gap = node["type"_id].text().contains("_>");
       bind_pattern(node["pattern"_id], declared == ExprId::unknown ? value
                                        : has_gap                   ? either({declared, value})
                                                                    : declared);

@@ -30,7 +30,7 @@ std::string_view module_of(std::string_view path) {
   constexpr std::string_view kSources = "Sources/";
   if (const std::size_t at = path.rfind(kSources); at != std::string_view::npos) {
     const std::string_view rest = path.substr(at + kSources.size());
-    path = contains(rest, "/") || at == 0 ? rest : name_of(path.substr(0, at - 1));
+    path = rest.contains("/") || at == 0 ? rest : name_of(path.substr(0, at - 1));
   }
   return path.substr(0, path.find('/'));
 }
@@ -229,7 +229,7 @@ void Adapter::declare_members(DefId id, Node node) {
       Node at;
       const ExprId base = named_type(inherited.first(), &at);
       add_base(id, base, at);
-      body_.is_test_case = body_.is_test_case || contains(at.text(), "Test");
+      body_.is_test_case = body_.is_test_case || at.text().contains("Test");
     }
   }
   const Scope inside = enter(id);

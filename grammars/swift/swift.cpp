@@ -1,6 +1,7 @@
 // Swift, in one family with C and Objective-C so that they call each other.
 #include "grammars/languages.hpp"
 #include "grammars/swift/adapter.hpp"
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 extern "C" const TSLanguage* tree_sitter_swift();
@@ -14,7 +15,7 @@ constexpr std::string_view kFamily = "c";
 void prepare(std::string& text) {
   const auto each = [&](std::string_view word, const auto& length_to_blank) {
     for (std::size_t at = 0; (at = text.find(word, at)) != std::string::npos; at += word.size()) {
-      if (at > 0 && !contains(" \t\n(!", std::string_view(&text[at - 1], 1))) continue;
+      if (at > 0 && !is_any_of(text[at - 1], " \t\n(!")) continue;
       const std::size_t length = length_to_blank(at);
       text.replace(at, length, length, ' ');
     }

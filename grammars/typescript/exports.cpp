@@ -23,8 +23,8 @@ Node bare(Node expression) {
 void Adapter::visit_file(Node root) {
   is_javascript_ = language().name == "javascript";
   // What a script defines is global. A module keeps it to itself.
-  const bool is_module = root.child("import_statement"_id, "export_statement"_id) || contains(source(), "require(") ||
-                         contains(source(), "exports");
+  const bool is_module = root.child("import_statement"_id, "export_statement"_id) || source().contains("require(") ||
+                         source().contains("exports");
   if (!is_module) set_home(language().package(""));
   exports_ = define({.kind = Kind::module});
   set_exports(exports_);

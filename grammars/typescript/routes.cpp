@@ -25,8 +25,7 @@ void Adapter::note_call_route(Node function, Node arguments) {
   // server.
   constexpr std::size_t kMaxReceiverBytes = 200;
   const std::string receiver = lower(router.text().substr(0, kMaxReceiverBytes));
-  const bool serves =
-      is_chained || ends_with_any(receiver, {"app", "server", "fastify"}) || contains(receiver, "route");
+  const bool serves = is_chained || ends_with_any(receiver, {"app", "server", "fastify"}) || receiver.contains("route");
   if (is_function_literal(handler) ? handler["parameters"_id].first() || handler["parameter"_id] || serves
                                    : serves && !handler.is("object"_id, "string"_id))
     add_route(http_method(verb.text()), unquoted(route),

@@ -83,7 +83,7 @@ ExprId Adapter::type(Node node) {
       return generic(node["name"_id].text(), type(node["name"_id]), types(node["type_arguments"_id]));
     case "predefined_type"_id:
       return is_one_of(node.text(), {"any", "unknown", "object"}) ? ExprId::unknown
-             : is_one_of(node.text(), {"void", "never"})          ? null()
+             : is_one_of(node.text(), {"void", "never"}) ? null()
                                                          : builtin(node.text() == "string" ? "String" : "Number");
     case "literal_type"_id:
       return node.first().is("null"_id, "undefined"_id) ? null()

@@ -249,7 +249,7 @@ void separate_signatures(std::string& text) {
     if (code.empty() || code.starts_with('*') || code.starts_with("/*")) continue;
     const bool is_signature =
         code.starts_with('<') && !code.starts_with("< ") && !code.starts_with("<=") && !code.starts_with("<<");
-    if (is_signature && code.data() > line.data() && !contains(";,{([=:|&?<", {&last, 1}))
+    if (is_signature && code.data() > line.data() && !std::string_view(";,{([=:|&?<").contains(last))
       text[code.data() - text.data() - 1] = ';';
     last = code.ends_with("=>") ? '=' : code.back();
   }

@@ -13,7 +13,7 @@ namespace {
 
 EntryType type_of(DIR* folder, const dirent& entry) {
   unsigned type = entry.d_type;
-  struct stat status {};
+  struct stat status{};
   if (type == DT_UNKNOWN && ::fstatat(::dirfd(folder), entry.d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
     type = IFTODT(status.st_mode);
   switch (type) {

@@ -27,7 +27,7 @@ Hash digest_now(int root, const char* path, Kind kind, const Deadline& deadline)
 
 /// Git reads these files a moment after we do, so even a change that was undone since must count: hence the stamp.
 Hash Witnesses::digest_of_rules(const char* path) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(path, &status) != 0 || !S_ISREG(status.st_mode) || ::access(path, R_OK) != 0) return kAbsent;
   const bool readable = static_cast<std::size_t>(status.st_size) <= kMaxFileBytes;
   return combine(stamp_of(status), readable ? hash_of(read_file(path).value_or("")) : 0);
@@ -38,7 +38,7 @@ Hash Witnesses::digest_of_index(const std::optional<std::string>& tracked) {
 }
 
 Hash Witnesses::stamp(int root, const char* path, Kind kind, const ScanTime& time) {
-  struct stat status {};
+  struct stat status{};
   if (::fstatat(root, or_here(path), &status, kind == Kind::folder ? AT_SYMLINK_NOFOLLOW : 0) != 0) return kAbsent;
   if (kind != Kind::folder && !S_ISREG(status.st_mode)) return kAbsent;
   return time.is_racy(status) ? 0 : stamp_of(status);

@@ -27,7 +27,7 @@ struct Partition {
   std::vector<Pair> pairs;
   std::vector<std::size_t> starts;
 
-  Partition(std::vector<PostingChange>& changes, std::vector<ShortKey> PostingChange::*side, unsigned bits)
+  Partition(std::vector<PostingChange>& changes, std::vector<ShortKey> PostingChange::* side, unsigned bits)
       : starts((1U << bits) + 2) {
     for (const PostingChange& change : changes)
       for (const ShortKey key : change.*side) ++starts[(key >> (32 - bits)) + 2];

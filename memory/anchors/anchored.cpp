@@ -8,7 +8,6 @@
 #include "memory/anchors/learned.hpp"
 #include "memory/anchors/linker.hpp"
 #include "memory/cached.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -67,7 +66,7 @@ class DocumentAnchors {
     if (!link.exists()) return std::nullopt;
     if (link.symbol && link.is_watched() && has_changed(index, *link.symbol)) anchor.status = Status::changed;
     if (mention.is(Mention::attached) && !link.holds() &&
-        !contains(snapshot_.read(link.file).value_or(""), last_part(mention.symbol)))
+        !snapshot_.read(link.file).value_or("").contains(last_part(mention.symbol)))
       anchor.status = Status::missing;
     return anchor;
   }
@@ -96,7 +95,7 @@ class DocumentAnchors {
     std::vector<Hash> accepted = baselines_->accepted(reading_.passage_of(index).note, reading_.mentions[index].symbol);
     if (const Learned* known = learned(index); accepted.empty() && known != nullptr && known->baseline != 0)
       accepted.push_back(known->baseline);
-    return !accepted.empty() && !is_in(anchors::fingerprints_of(snapshot_, {&symbol, 1})[0], accepted);
+    return !accepted.empty() && !std::ranges::contains(accepted, anchors::fingerprints_of(snapshot_, {&symbol, 1})[0]);
   }
 
   anchors::Snapshot& snapshot_;
@@ -145,7 +144,7 @@ class Interest {
              anchors::answers_to(mention.symbol, {std::string(entry.first.first), entry.first.second});
     };
     if (anchor.status == Status::ambiguous && std::ranges::any_of(symbols_, is_meant)) return owner;
-    return folders_.contains(anchor.file) && !in_tree && contains(anchor.file, "/") ? folder : none;
+    return folders_.contains(anchor.file) && !in_tree && anchor.file.contains("/") ? folder : none;
   }
 
  private:
@@ -224,7 +223,7 @@ std::vector<AnchoredNote> notes_on_paths(Project& project, std::span<const std::
       const std::vector<std::string> exact = anchors::exact_paths(project, document.doc, mention);
       const std::string_view tail = anchors::tail_of(mention);
       const auto is_meant = [&](const std::string& file) {
-        return is_in(file, exact) || (!tail.empty() && ends_with_path(file, tail));
+        return std::ranges::contains(exact, file) || (!tail.empty() && ends_with_path(file, tail));
       };
       if (const auto file = std::ranges::find_if(files, is_meant); file != files.end()) {
         notes.push_back(

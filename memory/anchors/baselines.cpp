@@ -68,7 +68,7 @@ void Ledger::add(Baseline baseline) { baselines_.emplace(baseline.note, std::mov
 std::string Ledger::text() const {
   std::set<std::string> lines(unknown_.begin(), unknown_.end());
   for (const auto& [note, baseline] : baselines_)
-    lines.insert(fmt::format("{}\t{}\t{:016x}\t{:016x}", one_line(baseline.doc), baseline.symbol, note, baseline.code));
+    lines.insert(formatted("{}\t{}\t{:016x}\t{:016x}", one_line(baseline.doc), baseline.symbol, note, baseline.code));
   std::string text(kHeader);
   for (const std::string& line : lines) text.append(line) += '\n';
   return text;

@@ -6,7 +6,6 @@
 #include "memory/anchors/history/parsed_source.hpp"
 #include "memory/anchors/verdict.hpp"
 #include "memory/notes/places.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -111,7 +110,7 @@ void judge_changes(History& history, std::span<Verdict> verdicts) {
     verdict.code = codes[at];
     const std::vector<Hash> accepted = baselines.accepted(verdict.passage->note, verdict.mention->symbol);
     if (!accepted.empty()) {
-      verdict.baseline = is_in(codes[at], accepted) ? codes[at] : accepted.back();
+      verdict.baseline = std::ranges::contains(accepted, codes[at]) ? codes[at] : accepted.back();
     } else if (const Moment written = moment_of_writing(history, verdict, note_edited); written < history.now()) {
       questions.push_back({&verdict, versions_at(history, verdict.link.file, written)});
     }

@@ -3,7 +3,6 @@
 #include "grammars/source.hpp"
 #include "memory/anchors/verdict.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -20,7 +19,7 @@ enum class Match { exact, tail };
 Claim claim_of_shapeless(const Mention& mention, Match match) {
   const std::string_view path = mention.path;
   const bool exact = match == Match::exact;
-  const bool nested = contains(path.substr(1), "/");
+  const bool nested = path.substr(1).contains("/");
   const bool named_like_file = name_of(path).starts_with('.') || (starts_capital(path) && path.ends_with("file"));
   if (mention.setting == Setting::code && !path.starts_with('/') && (nested || named_like_file))
     return exact && nested ? Claim::firm : Claim::likely;
@@ -34,7 +33,7 @@ Claim claim_of(const Mention& mention, Match match) {
   if (mention.setting == Setting::tree || mention.setting == Setting::link || mention.setting == Setting::import)
     return exact ? Claim::firm : is_file && mention.setting == Setting::tree ? Claim::likely : Claim::none;
   if (!is_file && !mention.is(Mention::folder)) return claim_of_shapeless(mention, match);
-  if (contains(path.substr(1), "/")) return exact || is_file ? Claim::firm : Claim::likely;
+  if (path.substr(1).contains("/")) return exact || is_file ? Claim::firm : Claim::likely;
 
   const bool is_product_name = starts_capital(path) && path.ends_with(".js");
   if (mention.setting != Setting::code && (!is_file || is_product_name)) return Claim::none;
@@ -55,7 +54,7 @@ struct Gone {
   Match match = Match::tail;
 };
 
-bool is_bare(const Mention& mention) { return !contains(mention.path.substr(1), "/"); }
+bool is_bare(const Mention& mention) { return !mention.path.substr(1).contains("/"); }
 
 std::optional<Gone> gone_from(History& history, const Mention& mention, std::span<const std::string> paths) {
   for (const std::string& path : paths)
@@ -119,7 +118,7 @@ void judge_path(History& history, Verdict& verdict) {
 std::optional<Gone> left_behind(History& history, const Verdict& entry) {
   const Mention& mention = *entry.mention;
   const std::vector<std::string> paths = exact_paths(history.snapshot().project(), entry.document->doc, mention);
-  if (is_in(entry.link.file, paths)) return std::nullopt;
+  if (std::ranges::contains(paths, entry.link.file)) return std::nullopt;
   std::optional<Gone> gone = gone_from(history, mention, paths);
   if (!gone && !ends_with_path(entry.link.file, mention.path)) gone = gone_by_tail(history, entry);
   return gone && gone->fate.moment > entry.written() ? gone : std::nullopt;

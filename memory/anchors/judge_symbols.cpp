@@ -27,7 +27,7 @@ bool is_example(const Mention& mention) {
   const std::string path = lower(mention.path);
   const std::string_view stem = name_of(path).substr(0, name_of(path).find('.'));
   const std::string symbol = lower(last_part(mention.symbol));
-  return mention.setting == Setting::command || contains(path, "path/to") ||
+  return mention.setting == Setting::command || path.contains("path/to") ||
          is_one_of(stem, {"file", "filename", "path", "foo", "bar", "xxx", "test_file"}) ||
          is_one_of(symbol, {"symbol", "line", "name", "foo", "bar", "test_name", "function_name", "functionname"});
 }
@@ -48,7 +48,7 @@ Claim claim_of(const Mention& mention, const Former& former, bool is_outside_fie
   if (defined.is(Symbol::local)) return compound && code_like && !in_test ? Claim::likely : Claim::none;
   if (in_test && !defined.is(Symbol::test)) return compound && code_like ? Claim::likely : Claim::none;
 
-  const bool is_member = contains(defined.qualified, ".");
+  const bool is_member = defined.qualified.contains(".");
   if (!code_like && is_member && !mention.is(Mention::call) && !is_in_capitals(name))
     return compound && !is_outside_field && mention.setting == Setting::code ? Claim::faint : Claim::none;
   if (mention.setting == Setting::prose && !mention.is(Mention::call))
@@ -60,7 +60,7 @@ Claim claim_of(const Mention& mention, const Former& former, bool is_outside_fie
 
 /// Telling enough to be known by a file's name or by a string. One in capitals is the environment's.
 bool is_distinct_name(const Mention& mention) {
-  return mention.setting == Setting::code && !contains(mention.symbol, ".") && is_compound(mention.symbol) &&
+  return mention.setting == Setting::code && !mention.symbol.contains(".") && is_compound(mention.symbol) &&
          !is_in_capitals(mention.symbol);
 }
 
@@ -118,7 +118,7 @@ class SymbolJudge {
 
   /// A tool, an event or a setting lives on in its string, whatever became of the function behind it.
   bool has_literal(const Mention& mention) const {
-    return !contains(mention.symbol, ".") && std::ranges::any_of(uses_of(mention), [](const Use& use) {
+    return !mention.symbol.contains(".") && std::ranges::any_of(uses_of(mention), [](const Use& use) {
       return use.form == Use::Form::literal && purpose_of(use.file) != Purpose::test;
     });
   }
@@ -126,7 +126,7 @@ class SymbolJudge {
   /// Whether the name is a token of the file, and not just a word in one of its strings.
   bool is_token_in(std::string_view file, std::string_view name) const {
     const std::optional<Snapshot::Source> source = snapshot_.source(file);
-    return source && history_.remembered(fmt::format("token {} {}", source->content, name), [&] {
+    return source && history_.remembered(formatted("token {} {}", source->content, name), [&] {
       const std::string text = snapshot_.read(file).value_or("");
       return std::ranges::any_of(inspect(file, text).value_or(Inspection()).tokens,
                                  [&](Span token) { return token.in(text) == name; });
@@ -234,7 +234,7 @@ class SymbolJudge {
         return folder_of(path).empty() || snapshot_.find(folder_of(path));
       };
       // With the whole history at hand, a file that was never here is another project's, unless all else fits.
-      const bool is_foreign = !contains(verdict.mention->text, "#") || std::ranges::none_of(paths, has_folder);
+      const bool is_foreign = !verdict.mention->text.contains("#") || std::ranges::none_of(paths, has_folder);
       if (paths.empty() || (history_.limits().empty() && is_foreign)) return;
       meant.file = paths.back();
     }
@@ -256,7 +256,7 @@ class SymbolJudge {
     const auto last =
         std::ranges::max_element(former, {}, [&](const Place& place) { return history_.last_change(place); });
     std::optional<Fate> fate = last == former.end() ? std::nullopt : fate_of_path(history_, *last);
-    if (!fate || fate->moment < verdict.written() || contains(fate->file, mention.symbol)) return false;
+    if (!fate || fate->moment < verdict.written() || fate->file.contains(mention.symbol)) return false;
     fate->certain = false;  // The file's new name need not be the module's.
     return verdict.mark_stale({.file = std::string(last->path)}, fate, Claim::likely);
   }

@@ -5,7 +5,6 @@
 #include "memory/notes/documents.hpp"
 #include "query/lookup.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -25,9 +24,9 @@ bool is_everyday_word(std::string_view word) {
 bool suits(const Mention& mention, std::string_view symbol, const Defined& defined) {
   const bool compound = is_compound(last_part(symbol));
   if (defined.is(Symbol::local) && !(compound && defined.is_code_like())) return false;
-  if (contains(symbol, ".") || mention.is(Mention::joined)) return true;
+  if (symbol.contains(".") || mention.is(Mention::joined)) return true;
   if (mention.is(Mention::call)) return compound || defined.is_code_like();
-  if (mention.setting == Setting::prose && starts_capital(symbol) && !contains(symbol, "_"))
+  if (mention.setting == Setting::prose && starts_capital(symbol) && !symbol.contains("_"))
     return defined.is_code_like();
   if (compound) return true;
   if (purpose_of(defined.file) >= Purpose::test) return false;
@@ -47,7 +46,7 @@ Anchor Link::anchor(std::string_view doc, const Mention& mention) const {
 }
 
 bool is_plain_word(const Mention& mention) {
-  return !mention.is(Mention::call) && !mention.is(Mention::joined) && !contains(mention.symbol, ".") &&
+  return !mention.is(Mention::call) && !mention.is(Mention::joined) && !mention.symbol.contains(".") &&
          !is_compound(mention.symbol) && !starts_capital(mention.symbol);
 }
 
@@ -61,7 +60,7 @@ bool is_file_name(const Mention& mention) {
 std::vector<std::string> exact_paths(const Project& project, std::string_view doc, const Mention& mention) {
   std::vector<std::string> paths;
   const auto add = [&](std::string_view folder, std::string_view relative) {
-    if (auto path = join_path(folder, relative); path && !path->empty() && !is_in(*path, paths))
+    if (auto path = join_path(folder, relative); path && !path->empty() && !std::ranges::contains(paths, *path))
       paths.push_back(std::move(*path));
   };
   const std::string_view written = mention.path;
@@ -84,9 +83,9 @@ std::string_view tail_of(const Mention& mention) {
   if (mention.setting == Setting::import || tail.starts_with("../")) return "";
   const bool rooted = tail.starts_with('/');
   tail.remove_prefix(rooted || tail.starts_with("./") ? tail.find('/') + 1 : 0);
-  const bool shaped = mention.is(Mention::folder) || contains(name_of(tail), ".");
+  const bool shaped = mention.is(Mention::folder) || name_of(tail).contains(".");
   if (mention.setting == Setting::prose || mention.setting == Setting::command) return shaped ? tail : "";
-  return shaped || rooted || contains(tail, "/") || tail.ends_with("file") ? tail : "";
+  return shaped || rooted || tail.contains("/") || tail.ends_with("file") ? tail : "";
 }
 
 /// The folder below which most of a drawn tree's entries exist.
@@ -205,7 +204,7 @@ Link Linker::link_symbol(const Mention& mention, std::string_view symbol) {
   if (!starts_capital(last_part(owner)) && is_compound(last_part(symbol)))
     if (Link link = choose(named, mention); link.holds()) return link;
 
-  if (is_file_name(mention) || contains(owner, ".") || !(is_compound(owner) || starts_capital(owner))) return {};
+  if (is_file_name(mention) || owner.contains(".") || !(is_compound(owner) || starts_capital(owner))) return {};
   Link link = link_symbol(mention, owner);
   link.tie = std::min(link.tie, Tie::loose);
   return link;
@@ -228,7 +227,7 @@ Link Linker::link_joined(const Mention& mention) {
 
 Link Linker::link(const Mention& mention) {
   if (mention.is(Mention::joined)) return link_joined(mention);
-  const bool path_first = contains(mention.path, ".") || mention.symbol.empty();
+  const bool path_first = mention.path.contains(".") || mention.symbol.empty();
   Link path = path_first ? link_path(mention) : Link();
   if (path.holds() || mention.symbol.empty()) return path;
   Link symbol = link_symbol(mention, mention.symbol);

@@ -17,10 +17,10 @@ Anchor Verdict::anchor() const {
                                        : name_of(link.file) == name_of(fate->file);
     anchor.status = same_name ? Status::moved : Status::renamed;
     // The successor is spelled with no more owners than the note gave, where that is enough.
-    const bool is_short = !contains(mention->symbol, ".") && fate->unique_name;
+    const bool is_short = !mention->symbol.contains(".") && fate->unique_name;
     anchor.now = fate->symbol.empty()
                      ? fate->file
-                     : fmt::format("{}#{}", fate->file, is_short ? last_part(fate->symbol) : fate->symbol);
+                     : formatted("{}#{}", fate->file, is_short ? last_part(fate->symbol) : fate->symbol);
   }
   return anchor;
 }

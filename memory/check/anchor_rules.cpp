@@ -17,19 +17,18 @@ std::string what_happened(const anchors::History& history, const Verdict& verdic
   const bool explained = verdict.fate && verdict.fate->moment != anchors::kUnknownMoment;
   const std::string when = explained ? " " + history.describe(verdict.fate->moment) : "";
   if (anchor.status != Status::missing)
-    return fmt::format("`{}` {}{} to {}{}", anchor.text, verdict.fate && verdict.fate->certain ? "" : "probably ",
-                       anchor.status == Status::moved ? "moved" : "was renamed", anchor.now, when);
-  if (!explained && anchor.file.empty())
-    return fmt::format("`{}` is missing: nothing defines it any more", anchor.text);
+    return formatted("`{}` {}{} to {}{}", anchor.text, verdict.fate && verdict.fate->certain ? "" : "probably ",
+                     anchor.status == Status::moved ? "moved" : "was renamed", anchor.now, when);
+  if (!explained && anchor.file.empty()) return formatted("`{}` is missing: nothing defines it any more", anchor.text);
   if (!explained)
-    return fmt::format(
+    return formatted(
         "`{}` is missing: {}", anchor.text,
         history.snapshot().find(anchor.file) ? anchor.file + " defines no such symbol" : "there is no such file");
-  const bool adds_nothing = contains(anchor.text, anchor.file);
+  const bool adds_nothing = anchor.text.contains(anchor.file);
   const std::string origin = adds_nothing            ? "removed"
                              : anchor.symbol.empty() ? anchor.file + " was removed"
                                                      : "removed from " + anchor.file;
-  return fmt::format("`{}` is missing: {}{}", anchor.text, origin, when);
+  return formatted("`{}` is missing: {}{}", anchor.text, origin, when);
 }
 
 void report_stale(Context& context, const Verdict& verdict) {
@@ -55,8 +54,8 @@ std::string sample_of_changes(std::string_view before, std::string_view after) {
     for (const std::string_view line : lines_of(text))
       if (--shared[trim(line)] < 0 && !is_one_of(trim(line).substr(0, 2), {"", "//", "# ", "* ", "/*", "*/"}) &&
           ++count <= kLines)
-        sample += fmt::format("{} {}\n", mark, one_line(line, kLineBytes));
-    if (count > kLines) sample += fmt::format("{} … {} more\n", mark, count - kLines);
+        sample += formatted("{} {}\n", mark, one_line(line, kLineBytes));
+    if (count > kLines) sample += formatted("{} … {} more\n", mark, count - kLines);
   };
   add_own_lines('-', before, after);
   add_own_lines('+', after, before);
@@ -82,7 +81,7 @@ void report_changed(Context& context, const Verdict& verdict) {
   const std::vector<const anchors::Revision*> revisions = history.revisions_of(anchor.file);
   if (context.changes && (revisions.empty() || !context.changes->includes(revisions.back()->moment))) return;
 
-  const std::string change = history.remembered(fmt::format("change {} {}", verdict.baseline, verdict.code), [&] {
+  const std::string change = history.remembered(formatted("change {} {}", verdict.baseline, verdict.code), [&] {
     const std::optional<std::string> before = baseline_text(history, verdict.baseline, anchor);
     const std::string bytes = context.snapshot.read(anchor.file).value_or("");
     const std::string after = anchors::ParsedSource(anchor.file, bytes).text(anchor.symbol);
@@ -90,9 +89,9 @@ void report_changed(Context& context, const Verdict& verdict) {
     return before ? sample_of_changes(mask_secrets(*before), mask_secrets(after)) : "";
   });
   context.warn("changed", anchor.doc, anchor.line,
-               fmt::format("`{}` ({}:{}) has changed since this note was written or confirmed", anchor.text,
-                           anchor.file, verdict.link.symbol ? verdict.link.symbol->line : 1),
-               fmt::format("note: {}\n{}", one_line(verdict.passage->excerpt, 200), change));
+               formatted("`{}` ({}:{}) has changed since this note was written or confirmed", anchor.text, anchor.file,
+                         verdict.link.symbol ? verdict.link.symbol->line : 1),
+               formatted("note: {}\n{}", one_line(verdict.passage->excerpt, 200), change));
 }
 
 /// `note` holds the verdicts of one note.
@@ -102,12 +101,12 @@ void report_if_orphaned(Context& context, std::span<const Verdict> note) {
   if (document.role == DocumentRole::memory_index || !std::ranges::all_of(note, is_missing)) return;
   const bool is_file = document.role == DocumentRole::memory;
   const std::string name =
-      is_file ? std::string(name_of(document.doc)) : fmt::format("{}:{}", document.doc, note[0].passage->line);
+      is_file ? std::string(name_of(document.doc)) : formatted("{}:{}", document.doc, note[0].passage->line);
   // In a constitution, a line's only anchor has been reported already.
   if (is_file || document.role == DocumentRole::state || note.size() > 1)
     context.warn(
         "orphaned", document.doc, note[0].passage->line,
-        fmt::format(
+        formatted(
             "this note is orphaned from the code, since all that it names is gone: rewrite it, or run `pmm forget {}`",
             shell_quote(name)));
 }
@@ -124,9 +123,8 @@ void check_anchors(Context& context) {
     if (verdict.stale) report_stale(context, verdict);
     if (verdict.changed) report_changed(context, verdict);
     if (verdict.mention->target_line != 0 && !verdict.stale && verdict.document->role != DocumentRole::journal)
-      context.warn(
-          "line-number", verdict.document->doc, verdict.mention->line,
-          fmt::format("`{}` will drift as the file is edited: name the symbol instead", verdict.mention->text));
+      context.warn("line-number", verdict.document->doc, verdict.mention->line,
+                   formatted("`{}` will drift as the file is edited: name the symbol instead", verdict.mention->text));
     const bool ends_note = at + 1 == verdicts.size() || !verdicts[at + 1].is_in_note_of(verdict);
     if (ends_note && verdict.stale) report_if_orphaned(context, verdicts.subspan(note, at + 1 - note));
   }

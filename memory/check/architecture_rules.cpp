@@ -57,7 +57,7 @@ class Inspector {
         if (covers_path(pattern.get_ref<const std::string&>(), graph_.path(file))) used = part[file] = true;
       if (!used)
         violations_.push_back({"settings", std::string(kSettingsFile), 1,
-                               fmt::format("{} in `{}` matches no source file", pattern.dump(), key)});
+                               formatted("{} in `{}` matches no source file", pattern.dump(), key)});
     }
     return part;
   }
@@ -68,7 +68,7 @@ class Inspector {
     for (const Json& layer : settings_.at("architecture.layers")) {
       Part own = part_of(layer, "architecture.layers");
       for (std::size_t file = 0; file < own.size(); ++file) own[file] = own[file] && !above[file];
-      bans.push_back({own, above, fmt::format("the layer {} may not depend on one above it", layer.dump())});
+      bans.push_back({own, above, formatted("the layer {} may not depend on one above it", layer.dump())});
       for (std::size_t file = 0; file < own.size(); ++file) above[file] = above[file] || own[file];
     }
     for (const Json& rule : settings_.at("architecture.forbid")) {
@@ -77,7 +77,7 @@ class Inspector {
       const Json reason = rule.value("reason", Json());
       bans.push_back({part_of(from, "architecture.forbid.from"), part_of(to, "architecture.forbid.to"),
                       reason.is_string() ? reason.get<std::string>()
-                                         : fmt::format("{} may not depend on {}", from.dump(), to.dump())});
+                                         : formatted("{} may not depend on {}", from.dump(), to.dump())});
     }
     return bans;
   }
@@ -101,8 +101,8 @@ class Inspector {
         const auto ban = std::ranges::find_if(
             bans, [&](const Ban& own) { return own.from[file] && own.to[target] && !own.from[target]; });
         if (ban != bans.end())
-          violations_.push_back({"layer", std::string(graph_.path(file)), edge.line,
-                                 fmt::format("depends on {}: {}", path, ban->reason)});
+          violations_.push_back(
+              {"layer", std::string(graph_.path(file)), edge.line, formatted("depends on {}: {}", path, ban->reason)});
       }
     }
   }
@@ -140,7 +140,7 @@ class Inspector {
       if (const SourceFile& file = graph_.file(id);
           limit > 0 && file.lines > limit && purpose_of(file.path) != Purpose::foreign)
         violations_.push_back({"file-size", std::string(file.path), static_cast<std::uint32_t>(limit + 1),
-                               fmt::format("{} lines, over the limit of {}", file.lines, limit)});
+                               formatted("{} lines, over the limit of {}", file.lines, limit)});
   }
 
   const Graph& graph_;
@@ -152,7 +152,7 @@ class Inspector {
 bool is_new(const Violation& violation, std::string_view now, std::string_view earlier) {
   if (violation.rule == "file-size") return lines_of(earlier).size() < violation.line;
   const std::vector<std::string_view> lines = lines_of(now);
-  return violation.line == 0 || violation.line > lines.size() || !contains(earlier, trim(lines[violation.line - 1]));
+  return violation.line == 0 || violation.line > lines.size() || !earlier.contains(trim(lines[violation.line - 1]));
 }
 
 }  // namespace

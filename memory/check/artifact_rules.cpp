@@ -36,7 +36,7 @@ Residence residence_of(const Document& entry, const Reader& read) {
     std::vector<Document> next;
     for (const Document& document : hop) {
       residence.lines += document.loaded_lines().size();
-      if (depth == kImportHops || !contains(document.source, "@")) continue;
+      if (depth == kImportHops || !document.source.contains("@")) continue;
       for (const Mention& mention : find_mentions(document.source, document.blocks))
         if (const auto path = imported_path(document.doc, mention); path && !residence.files.contains(*path))
           if (std::optional<std::string> text = read(*path))
@@ -77,8 +77,8 @@ void check_size(Context& context) {
     const std::vector<std::uint32_t> own = document.loaded_lines();
     const std::size_t imported = entry.second.lines - own.size();
     context.fault("size", document.doc, own.size() > limit ? own[limit] : 1,
-                  fmt::format("{} resident lines{}, over the limit of {}", entry.second.lines,
-                              imported > 0 ? fmt::format(" ({} of them imported)", imported) : "", limit),
+                  formatted("{} resident lines{}, over the limit of {}", entry.second.lines,
+                            imported > 0 ? formatted(" ({} of them imported)", imported) : "", limit),
                   [&](const Changeset& changes) {
                     const Document earlier(document, changes.read_earlier(document.doc).value_or(""));
                     return changes.is_tracked(document) && residence_of(earlier, changes.read_earlier).lines <= limit;
@@ -94,12 +94,12 @@ void check_secrets(Context& context, const Document& document) {
     return;
   for (const Secret& secret : find_secrets(document.source)) {
     const std::string_view value = std::string_view(document.source).substr(secret.start, secret.end - secret.start);
-    context.fault(
-        "secret", document.doc, secret.line,
-        fmt::format("this looks like a secret ({}): say where it is kept instead, and rotate it", secret.kind),
-        [&](const Changeset& changes) {
-          return changes.is_tracked(document) && !contains(changes.read_earlier(document.doc).value_or(""), value);
-        });
+    context.fault("secret", document.doc, secret.line,
+                  formatted("this looks like a secret ({}): say where it is kept instead, and rotate it", secret.kind),
+                  [&](const Changeset& changes) {
+                    return changes.is_tracked(document) &&
+                           !changes.read_earlier(document.doc).value_or("").contains(value);
+                  });
   }
 }
 
@@ -117,10 +117,10 @@ void check_memory_index(Context& context, const Document& index, const Reading& 
     const fs::path target = fs::path(index.file).parent_path() / mention.path;
     if (std::error_code ignored; is_between_notes(index, mention) && !fs::exists(target, ignored))
       context.fault("dangling", index.doc, mention.line,
-                    fmt::format("this line is dangling: there is no {}", mention.path), never);
+                    formatted("this line is dangling: there is no {}", mention.path), never);
   }
   if (const std::uint32_t line = index.resident ? first_unloaded_line(index) : 0; line != 0)
-    context.fault("size", index.doc, line, fmt::format("{}, and stops before this line", kIndexLimit), never);
+    context.fault("size", index.doc, line, formatted("{}, and stops before this line", kIndexLimit), never);
 }
 
 void check_state(Context& context, const Document& state) {
@@ -159,16 +159,16 @@ void check_model(Context& context) {
     context.warn("state", model.state_file(), 1, "this file is missing: `pmm init` creates it");
   const std::span<const Document> documents = context.notes.documents();
   const auto points = [&](const Document& document) {
-    return document.resident && (contains(document.source, model.folder) || is_within(document.doc, model.folder));
+    return document.resident && (document.source.contains(model.folder) || is_within(document.doc, model.folder));
   };
   const auto is_state = [](const Document& document) { return document.role == DocumentRole::state; };
   if (std::ranges::any_of(documents, points) || std::ranges::none_of(documents, is_state)) return;
   const auto entry = std::ranges::find_if(documents, [&](const Document& document) {
     return document.resident && starts_constitution(context.project(), document);
   });
-  context.warn("pointer", entry == documents.end() ? "CLAUDE.md" : entry->doc, 1,
-               fmt::format("nothing points a new session to the model folder: add a line that names `{}/`",
-                           model.project_folder));
+  context.warn(
+      "pointer", entry == documents.end() ? "CLAUDE.md" : entry->doc, 1,
+      formatted("nothing points a new session to the model folder: add a line that names `{}/`", model.project_folder));
 }
 
 }  // namespace
@@ -194,7 +194,7 @@ std::vector<Orphan> find_orphans(Project& project, const anchors::Reconciliation
     for (const Document& document : documents) {
       if (document.role != DocumentRole::memory || !is_within(document.file, folder.native())) continue;
       std::string name(relative_to(folder.native(), document.file));
-      if (!listed.contains(name) && !contains(text, "(" + name + ")") && !contains(text, "<" + name + ">"))
+      if (!listed.contains(name) && !text.contains("(" + name + ")") && !text.contains("<" + name + ">"))
         orphans.push_back({&document, index, std::move(name)});
     }
   }
@@ -209,7 +209,7 @@ void check_artifacts(Context& context) {
       context.fault("unreadable", document.doc, 1, "not checked: " + document.problem, never);
     if (!document.front.error.empty())
       context.warn("frontmatter", document.doc, 1,
-                   fmt::format("the frontmatter is not valid YAML ({})", document.front.error));
+                   formatted("the frontmatter is not valid YAML ({})", document.front.error));
     check_secrets(context, document);
     if (document.role == DocumentRole::constitution) check_trees(context, document, context.notes.reading(at));
     if (document.role == DocumentRole::memory_index) check_memory_index(context, document, context.notes.reading(at));
@@ -226,9 +226,9 @@ void check_derivable(Context& context) {
   constexpr std::size_t kQuoteBytes = 200;
   for (const DerivableNote& note : derivable_notes(context.project())) {
     const Reason& reason = note.reasons.front();
-    const std::string source = reason.file.empty() ? reason.commit : fmt::format("{}:{}", reason.file, reason.line);
+    const std::string source = reason.file.empty() ? reason.commit : formatted("{}:{}", reason.file, reason.line);
     context.warn("derivable", note.doc, note.line, reason.message,
-                 source.empty() ? "" : fmt::format("{}: {}", source, one_line(reason.quote, kQuoteBytes)));
+                 source.empty() ? "" : formatted("{}: {}", source, one_line(reason.quote, kQuoteBytes)));
   }
 }
 

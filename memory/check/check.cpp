@@ -50,7 +50,7 @@ rules::Changeset branch_changes(anchors::History& history, const Repository& rep
     return moment == history.now() || (moment < history.now() && own.contains(history.commits()[moment].id));
   };
   return {.read_earlier = [&repository,
-                           base](std::string_view path) { return repository.read(fmt::format("{}:{}", base, path)); },
+                           base](std::string_view path) { return repository.read(formatted("{}:{}", base, path)); },
           .includes = includes,
           .is_tracked = [](const DocumentFile& document) { return !document.personal; },
           .judges_code = true};

@@ -77,7 +77,7 @@ std::optional<std::string> respell_stale(anchors::Snapshot& snapshot, const Verd
     const std::size_t at = text.find(old);
     const std::optional<std::string> path =
         fate.file == verdict.link.file ? std::string(old) : respell_path(snapshot, verdict, fate.file);
-    if (at == std::string::npos || !path || contains(text, "{")) return std::nullopt;
+    if (at == std::string::npos || !path || text.contains("{")) return std::nullopt;
     text.replace(at, old.size(), *path);
     symbol_start = at + path->size();
   }

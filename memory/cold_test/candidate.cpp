@@ -104,7 +104,7 @@ void narrow(std::vector<Name>& names, const Graph& graph) {
   for (Name& name : names) {
     const auto is_near = [&](SymbolId id) {
       return std::ranges::any_of(names, [&](const Name& other) {
-        return &other != &name && (is_in(graph.path(id.file), other.files) ||
+        return &other != &name && (std::ranges::contains(other.files, graph.path(id.file)) ||
                                    std::ranges::any_of(other.symbols, [&](SymbolId s) { return s.file == id.file; }));
       });
     };

@@ -150,7 +150,7 @@ class Checker {
   }
 
   std::string spelled(SymbolId id) const {
-    return fmt::format("`{}`", id.tag == 0 ? std::string(graph_.path(id.file)) : graph_.qualified(id));
+    return formatted("`{}`", id.tag == 0 ? std::string(graph_.path(id.file)) : graph_.qualified(id));
   }
 
   Reason cite(FileId file, std::uint32_t line, std::string_view message) {
@@ -161,7 +161,7 @@ class Checker {
   }
 
   Reason cite_definition(SymbolId id) {
-    return cite(id.file, graph_.symbol(id).line, fmt::format("{} is defined in {}", spelled(id), graph_.path(id.file)));
+    return cite(id.file, graph_.symbol(id).line, formatted("{} is defined in {}", spelled(id), graph_.path(id.file)));
   }
 
   std::optional<Reason> find_link(Relation relation, const Name& subject, const Name& object, unsigned steps) {
@@ -212,7 +212,7 @@ class Checker {
                                   : kind == EdgeKind::call   ? "calls"
                                                              : "uses";
     const std::string through = reach.steps > 1 ? " through " + spelled(reach.first.to) : "";
-    return cite(from.file, reach.first.line, fmt::format("{} {} {}{}", spelled(from), verb, spelled(to), through));
+    return cite(from.file, reach.first.line, formatted("{} {} {}{}", spelled(from), verb, spelled(to), through));
   }
 
   /// The graph may lack an edge, so a link counts as absent only if the source does not even spell its target.
@@ -237,7 +237,7 @@ class Checker {
                                   : relation == Relation::extends ? "extend"
                                                                   : "import";
     return cite(from.file, std::max(graph_.symbol(from).line, 1U),
-                fmt::format("{} does not {} {}", spelled(from), verb, spelled(to)));
+                formatted("{} does not {} {}", spelled(from), verb, spelled(to)));
   }
 
   /// "`limit` defaults to 50", against `limit = 30` in the definition of anything that the candidate names.
@@ -270,7 +270,7 @@ class Checker {
         const std::string_view actual = assigned->at(1);
         const auto line =
             static_cast<std::uint32_t>(std::count(sources_.text(id.file).data(), text.data() + at, '\n') + 1);
-        Reason reason = cite(id.file, line, fmt::format("`{}` is {}", variable, actual));
+        Reason reason = cite(id.file, line, formatted("`{}` is {}", variable, actual));
         if (lower(actual) == claimed) return reason;
         reason.ground = Ground::contradicted;
         if (!differing && !name.is_vague) differing = std::move(reason);

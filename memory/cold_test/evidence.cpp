@@ -11,7 +11,6 @@
 #include "memory/cold_test/claims.hpp"
 #include "memory/cold_test/wording.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm::cold {
@@ -213,7 +212,7 @@ class Scale {
       piece.credits[at] = trust * credit;
     }
     for (const Name& name : candidate_.names)
-      if (is_in(corpus_.path(passage), name.files))
+      if (std::ranges::contains(name.files, corpus_.path(passage)))
         add({passage, Credits(weights_.size(), 1)}, name.text, piece.credits);
     if (!is_on_subject(piece.credits))
       for (float& credit : piece.credits) credit *= kOffSubject;
@@ -349,12 +348,12 @@ class Scale {
   std::string figures(const Credits& credits) const {
     const Tally whole = tally(credits, candidate_.text);
     std::string text =
-        fmt::format("the repository tells {:.2f} of it, with a weight of {:.1f}", whole.share(), whole.earned);
+        formatted("the repository tells {:.2f} of it, with a weight of {:.1f}", whole.share(), whole.earned);
     for (const auto& [clause, link] : candidate_.clauses) {
-      text += fmt::format("\n  {:.2f} of", tally(credits, clause).share());
+      text += formatted("\n  {:.2f} of", tally(credits, clause).share());
       for (std::size_t at = 0; at < credits.size(); ++at)
         if (const std::string_view word = candidate_.keywords[at].text; weights_[at] > 0 && lies_in(word, clause))
-          text += fmt::format(" {}={:.1f}/{:.1f}", word, credits[at] * weights_[at], weights_[at]);
+          text += formatted(" {}={:.1f}/{:.1f}", word, credits[at] * weights_[at], weights_[at]);
     }
     return text;
   }

@@ -58,13 +58,13 @@ ColdTest passed(Project& project, const Candidate& candidate, std::vector<Reason
 std::optional<ColdTest> screen(std::string_view text) {
   if (text.size() > kMaxCandidateBytes)
     fail("the text has {} bytes, and a note may have {}: state one fact at a time", text.size(), kMaxCandidateBytes);
-  if (contains(text, std::string_view("\0", 1))) fail("the text holds a NUL byte: give it as UTF-8");
+  if (text.contains('\0')) fail("the text holds a NUL byte: give it as UTF-8");
   if (std::string_view rest = text; !take_word(rest)) fail("the text is empty: give the fact to judge");
   ColdTest test{.verdict = Verdict::reject};
   for (const Secret& secret : find_secrets(text))
-    test.reasons.push_back({.ground = Ground::secret,
-                            .message = fmt::format("line {} holds a secret ({}); say where to find it instead",
-                                                   secret.line, secret.kind)});
+    test.reasons.push_back(
+        {.ground = Ground::secret,
+         .message = formatted("line {} holds a secret ({}); say where to find it instead", secret.line, secret.kind)});
   return test.reasons.empty() ? std::nullopt : std::optional(test);
 }
 
@@ -72,7 +72,7 @@ ExistingNote existing_note(const NoteIndex& notes, PassageId passage) {
   const DocumentFile& document = notes.document(passage);
   const Note note = notes.note(passage).note;
   const bool is_entry = document.role == DocumentRole::state;
-  return {is_entry ? fmt::format("{}:{}", document.doc, note.line) : memory_name(document), document.doc, note.line,
+  return {is_entry ? formatted("{}:{}", document.doc, note.line) : memory_name(document), document.doc, note.line,
           note.text};
 }
 
@@ -82,7 +82,7 @@ ColdTest judge(Project& project, const Corpus& corpus, const NoteIndex* notes, s
   const Search search(corpus.index(), candidate.keywords);
   const std::optional<Overlap> overlap =
       notes != nullptr ? closest_note(*notes, candidate, corpus.index(), search) : std::nullopt;
-  if (overlap) explain(project, fmt::format("the closest note is {:.2f} alike", overlap->similarity));
+  if (overlap) explain(project, formatted("the closest note is {:.2f} alike", overlap->similarity));
   if (overlap && overlap->covers)
     return {Verdict::update, {cite_note(*notes, overlap->note)}, existing_note(*notes, overlap->note)};
   if (scrutiny == Scrutiny::requested) return passed(project, candidate, {});

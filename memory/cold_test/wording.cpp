@@ -85,8 +85,7 @@ struct Commonplace {
 Commonplace compare_with_maxims(const Candidate& candidate) {
   std::vector<Term> said;
   for (const Keyword& keyword : candidate.keywords)
-    for (const Phrasing& phrasing : keyword.phrasings)
-      said.insert(said.end(), phrasing.terms.begin(), phrasing.terms.end());
+    for (const Phrasing& phrasing : keyword.phrasings) said.append_range(phrasing.terms);
   std::ranges::sort(said);
 
   Commonplace found;
@@ -102,7 +101,7 @@ Commonplace compare_with_maxims(const Candidate& candidate) {
       own += keyword.share;
   found.own_words = static_cast<int>(own);
   found.names_own_code = std::ranges::any_of(candidate.names, [&](const Name& name) {
-    return name.is_marked && (parts_of(name.text).size() < 2 || !contains(maxims, lower(name.text)));
+    return name.is_marked && (parts_of(name.text).size() < 2 || !maxims.contains(lower(name.text)));
   });
   return found;
 }

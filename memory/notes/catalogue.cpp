@@ -34,7 +34,7 @@ std::string record_key(char record, const DocumentFile& found) {
   return record + pack(combine(hash_of(found.doc), static_cast<Hash>(found.role)));
 }
 
-bool is_rule(std::string_view path) { return path.starts_with(".claude/rules/") || contains(path, "/.claude/rules/"); }
+bool is_rule(std::string_view path) { return path.starts_with(".claude/rules/") || path.contains("/.claude/rules/"); }
 
 /// Vendored code and test data bring instructions that are about other projects.
 bool is_borrowed(std::string_view path) {
@@ -119,7 +119,7 @@ class Catalogue {
   /// Adds a file of the project, unless it is a link that leads out of it.
   DocumentSummary* add(std::string_view doc, DocumentRole role) {
     std::string file = root_ + std::string(doc);
-    struct stat status {};
+    struct stat status{};
     if (::lstat(file.c_str(), &status) != 0) return nullptr;
     const TreeFile* listed = tree_ != nullptr ? tree_->find(doc) : nullptr;
     if (S_ISLNK(status.st_mode) || (listed == nullptr && !is_real_folder(folder_of(doc)))) {

@@ -79,7 +79,7 @@ std::string memory_name(const DocumentFile& document) {
 Document::Document(DocumentFile found, std::string text) : DocumentFile(std::move(found)), source(std::move(text)) {
   if (source.size() > kMaxDocumentBytes) problem = "it is larger than the limit of 2 MB";
   if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF")) problem = "it is UTF-16: save it as UTF-8";
-  if (!contains(source, "\n") && contains(trim(source), "\r"))
+  if (!source.contains("\n") && trim(source).contains("\r"))
     problem = "its lines end in CR alone: save it with LF or CRLF";
   if (!problem.empty()) source.clear();
   front = parse_front_matter(source);

@@ -37,7 +37,7 @@ Document find_document(Project& project, std::string_view written) {
     if (file.role == DocumentRole::state && has_name(file, written)) named.push_back(&file);
   if (named.size() > 1) fail("'{}' could be {} or {}: give its path", written, named[0]->doc, named[1]->doc);
   if (named.empty())
-    throw NoSuchNote(fmt::format("no note is named '{}': `pmm check` prints the names and paths of notes", written));
+    throw NoSuchNote(formatted("no note is named '{}': `pmm check` prints the names and paths of notes", written));
   return read_document(*named[0]);
 }
 
@@ -46,7 +46,7 @@ Note note_at(const Document& document, std::uint32_t line) {
     if ((note.line <= line && line <= note.end_line) || document.role == DocumentRole::memory) return std::move(note);
   for (const Block& block : document.blocks)
     if (block.line <= line && line <= block.end_line) return {.line = line, .end_line = line};
-  throw NoSuchNote(fmt::format("{} has no note on line {}", document.doc, line));
+  throw NoSuchNote(formatted("{} has no note on line {}", document.doc, line));
 }
 
 }  // namespace pmm

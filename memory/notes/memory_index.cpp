@@ -54,7 +54,7 @@ const DocumentFile* index_of(const DocumentFile& memory, std::span<const Documen
 }
 
 std::string_view title_in(std::string_view index, std::string_view file_name) {
-  const std::size_t end = index.find(fmt::format("]({})", file_name));
+  const std::size_t end = index.find(formatted("]({})", file_name));
   const std::size_t start = end == std::string_view::npos ? end : index.rfind('[', end);
   return start == std::string_view::npos ? stem_of(file_name) : index.substr(start + 1, end - start - 1);
 }
@@ -69,11 +69,11 @@ std::string index_line(std::string_view title, std::string_view file_name, std::
   std::string label = one_line(title, kTitleBytes);
   std::erase_if(label, [](char byte) { return is_any_of(byte, "[]"); });
   const bool needs_brackets = file_name.find_first_of(" ()") != std::string_view::npos;
-  const std::string target = needs_brackets ? fmt::format("<{}>", file_name) : std::string(file_name);
+  const std::string target = needs_brackets ? formatted("<{}>", file_name) : std::string(file_name);
   // A link in the cue would make this the line of another note too.
   std::string plain(trim(cue));
-  if (contains(plain, "](")) plain = link_pattern().replace_all(plain, R"(\1)");
-  return fmt::format("- [{}]({}){}{}", label, target, plain.empty() ? "" : " — ", one_line(plain, kCueBytes));
+  if (plain.contains("](")) plain = link_pattern().replace_all(plain, R"(\1)");
+  return formatted("- [{}]({}){}{}", label, target, plain.empty() ? "" : " — ", one_line(plain, kCueBytes));
 }
 
 std::string with_index_line(std::string_view index, std::string_view file_name, std::string_view line) {
@@ -81,7 +81,7 @@ std::string with_index_line(std::string_view index, std::string_view file_name, 
   std::string result(index.substr(0, index.size() - body.size()));
   bool placed = line.empty();
   for (const std::string_view old : whole_lines(body)) {
-    const bool may_link = contains(old, file_name) || contains(old, "%");
+    const bool may_link = old.contains(file_name) || old.contains("%");
     const std::vector<std::string> notes = may_link ? linked_notes(old) : std::vector<std::string>();
     if (notes.empty() || notes[0] != file_name) {
       result += old;

@@ -89,7 +89,7 @@ std::string inside(const Project& project, std::string_view option, const fs::pa
 }
 
 bool constitution_names(const Project& project, std::string_view folder) {
-  const auto names_it = [&](std::string_view doc) { return contains(project.read(doc).value_or(""), folder); };
+  const auto names_it = [&](std::string_view doc) { return project.read(doc).value_or("").contains(folder); };
   return std::ranges::any_of(kClaudeNames, names_it) || std::ranges::any_of(kAgentsNames, names_it) ||
          names_it(kHiddenConstitution) || names_it(kLocalConstitution);
 }
@@ -162,7 +162,7 @@ AutoMemory auto_memory(const Project& project) {
     if (placed || value.empty()) continue;
     const fs::path chosen = value.starts_with("~/") ? home_folder() / value.substr(2) : fs::path(value);
     const std::optional<fs::path> within = real_path_inside(project.root(), chosen);
-    const bool harmless = within && !contains(lower(within->native()) + "/", "/.git/");
+    const bool harmless = within && !(lower(within->native()) + "/").contains("/.git/");
     placed = !chosen.is_absolute() || harmless || file.is_trusted();
     if (!placed) memory.refused = value;
     if (placed && chosen.is_absolute()) memory.folder = harmless ? *within : chosen;
@@ -185,7 +185,7 @@ Model find_model(const Project& project) {
   }
   if (options.model_name) {
     const std::string& name = *options.model_name;
-    if (name.empty() || contains(name, "/") || name.starts_with('.'))
+    if (name.empty() || name.contains("/") || name.starts_with('.'))
       fail("--name takes the name of one folder, not '{}'", name);
     model.project_folder = inside(project, "--name", model.folder + "/" + name);
   } else {
@@ -207,7 +207,7 @@ fs::path keep_copy(const Project& project, std::string_view name, std::string_vi
   std::string time = utc_timestamp();
   std::erase(time, ':');
   fs::path copy = project.workspace().state_folder / "forgotten" /
-                  fmt::format("{}-{:04x}-{:.120}", time, hash_of(text) & 0xFFFF, name_of(name));
+                  formatted("{}-{:04x}-{:.120}", time, hash_of(text) & 0xFFFF, name_of(name));
   replace_file(copy, text, 0600);
   return copy;
 }

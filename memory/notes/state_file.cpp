@@ -49,7 +49,7 @@ std::vector<Verification> find_verifications(const Document& state) {
     for (const std::string_view line :
          lines_of(block.form == Block::Form::comment ? "" : block.span.in(state.source))) {
       if (const auto parts = date.find(line)) {
-        found.push_back({fmt::format("{}-{:0>2}-{:0>2}", parts->at(1), parts->at(2), parts->at(3)), number});
+        found.push_back({formatted("{}-{:0>2}-{:0>2}", parts->at(1), parts->at(2), parts->at(3)), number});
       } else if (mark.occurs_in(line)) {
         found.push_back({"", number});
       }
@@ -72,11 +72,11 @@ StateEdit with_entry(std::string_view source, std::string_view section, std::str
   const std::vector<Block> blocks = parse_blocks(source);
   const auto heading = std::find_if(blocks.begin(), blocks.end(), [&](const Block& block) {
     const std::string title = block.form == Block::Form::heading && block.level > 1 ? lower(block.text(source)) : "";
-    return contains(title, wanted->english) || contains(title, wanted->chinese);
+    return title.contains(wanted->english) || title.contains(wanted->chinese);
   });
   if (heading == blocks.end()) {
     const auto end = static_cast<std::uint32_t>(source.find_last_not_of("\r\n") + 1);
-    return spliced(source, {end, end}, fmt::format("\n\n## {}\n\n- ", wanted->heading), entry);
+    return spliced(source, {end, end}, formatted("\n\n## {}\n\n- ", wanted->heading), entry);
   }
   const Block& last = std::find_if(heading + 1, blocks.end(),
                                    [](const Block& block) { return block.form == Block::Form::heading; })[-1];

@@ -39,7 +39,7 @@ std::string date_words(std::string_view date) {
                                           "July",    "August",   "September", "October", "November", "December"};
   if (date.size() < 7) return {};
   const auto month = static_cast<std::size_t>((date[5] - '0') * 10 + date[6] - '0');
-  return fmt::format("{} {} {}", date.substr(0, 7), month, kMonths[(month - 1) % std::size(kMonths)]);
+  return formatted("{} {} {}", date.substr(0, 7), month, kMonths[(month - 1) % std::size(kMonths)]);
 }
 
 /// The start of a message, without secrets and without lines such as `Signed-off-by: NAME`.
@@ -64,10 +64,10 @@ std::vector<CommitRange> commit_ranges(Project& project, Store& store) {
     const std::string head = git.commit_of("HEAD");
     if (head.empty()) continue;
 
-    const std::string key = fmt::format("history {:x}", hash_of(folder));
+    const std::string key = formatted("history {:x}", hash_of(folder));
     auto division = stored<Division>(store, key);
     if (std::exchange(division.head, head) != head) {
-      if (!still_divides(git, division)) division.base = git.commit_of(fmt::format("{}~{}", head, kRecentCommits));
+      if (!still_divides(git, division)) division.base = git.commit_of(formatted("{}~{}", head, kRecentCommits));
       store.put(key, pack(division));
     }
 
@@ -85,12 +85,12 @@ std::vector<CommitRange> commit_ranges(Project& project, Store& store) {
 std::vector<Passage> cut_commits(const CommitRange& range, Stemmer& stemmer) {
   const std::string log =
       range.repository.git().run({"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H %as%n%B",
-                                  fmt::format("--max-count={}", kMostCommits), range.revisions, "--"});
+                                  formatted("--max-count={}", kMostCommits), range.revisions, "--"});
   std::vector<Passage> passages;
   for (const std::string_view commit : split(log, '\0')) {
     const std::size_t space = commit.find(' ');
     const std::string message = public_part(commit.substr(commit.find('\n') + 1));
-    const std::string title = fmt::format("{} {}", commit.substr(0, 7), date_words(commit.substr(space + 1)));
+    const std::string title = formatted("{} {}", commit.substr(0, 7), date_words(commit.substr(space + 1)));
     for (Passage& passage : cut_text(message, title, Genre::commit, stemmer)) {
       passage.place = {.payload = pack(CommitText{std::string(commit.substr(0, space)),
                                                   std::string(passage.place.span.in(message))})};

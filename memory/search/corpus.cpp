@@ -49,7 +49,7 @@ void Corpus::add(File file, Hash stamp, std::uint64_t size) {
 void Corpus::add_documents(std::span<const DocumentFile> documents) {
   const ScanTime now;
   const auto add_file = [&](std::string_view path, Genre genre) {
-    struct stat status {};
+    struct stat status{};
     if (::lstat((project_.root() / path).c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
     const auto size = static_cast<std::size_t>(status.st_size);
     if (size > (genre == Genre::docs ? kDocsBytes : kManifestBytes)) return;

@@ -99,7 +99,7 @@ void add_synonyms(Keyword& keyword, const Lexicon::Entry& entry) {
     for (const std::string_view phrase : split(group, ' ')) {
       Phrasing phrasing{terms_of(phrase), is_ascii(phrase[0]) == is_ascii(keyword.text[0]) ? kSynonym : kTranslation};
       // Without its stop word, `at once` is another word.
-      if (phrasing.terms.empty() || (phrasing.terms.size() == 1 && contains(phrase, "-"))) continue;
+      if (phrasing.terms.empty() || (phrasing.terms.size() == 1 && phrase.contains("-"))) continue;
       if (keyword.form == Word::Form::number || is_digit(phrase[0])) phrasing.strength = kTranslation;
       keyword.phrasings.push_back(std::move(phrasing));
     }

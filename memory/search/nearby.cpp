@@ -3,8 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "support/lists.hpp"
-
 namespace pmm::search {
 
 std::unordered_map<SymbolId, Reach> reached_from(const Graph& graph, std::span<const SymbolId> origins,
@@ -17,7 +15,7 @@ std::unordered_map<SymbolId, Reach> reached_from(const Graph& graph, std::span<c
       if (step > 1 && reached.size() > kMostSymbols) break;
       const Symbol& symbol = graph.symbol(id);
       for (const Edge& edge : graph.edges_from(id.file)) {
-        if (!is_in(edge.kind, kinds)) continue;
+        if (!std::ranges::contains(kinds, edge.kind)) continue;
         const bool inside = id.tag == 0 || (edge.line >= symbol.first_line && edge.line <= symbol.end_line);
         if (edge.kind == EdgeKind::inherit ? edge.from != id : !inside) continue;
         const Reach reach{step, step == 1 ? edge : reached.at(id).first};

@@ -30,14 +30,14 @@ std::vector<Passage> cut_notes(const DocumentFile& found, Stemmer& stemmer) {
   // What the front matter says of a memory finds it too.
   std::string cues;
   if (found.role == DocumentRole::memory) {
-    cues = fmt::format("{} {}", memory_name(found), document.front.text("description"));
+    cues = formatted("{} {}", memory_name(found), document.front.text("description"));
     for (const std::string& trigger : document.front.list("triggers")) cues += " " + trigger;
   }
   for (Note& note : document.notes()) {
     note.text = mask_secrets(note.text);
     note.heading = mask_secrets(note.heading);
     Passage& passage = passages.emplace_back(Passage{{.genre = Genre::note, .opens = true}, {.line = note.line}});
-    stemmer.add_terms(fmt::format("{}\n{}\n{}", note.heading, mask_secrets(cues), note.text), passage.terms);
+    stemmer.add_terms(formatted("{}\n{}\n{}", note.heading, mask_secrets(cues), note.text), passage.terms);
     passage.place.payload = pack(IndexedNote{std::move(note), kind_of(document)});
   }
   return passages;

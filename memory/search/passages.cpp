@@ -83,7 +83,7 @@ class Cutter {
     terms_.clear();
     stemmer_.add_terms(place_.span.in(text_), terms_);
     if (terms_.empty()) return;
-    terms_.insert(terms_.end(), context_.begin(), context_.end());
+    terms_.append_range(context_);
     const bool opens = std::exchange(opens_, false) || passages_.empty();
     passages_.push_back({Shape{0, genre_, opens}, place_, terms_});
   }
@@ -209,7 +209,7 @@ std::vector<Passage> cut_text(std::string_view text, std::string_view title, Gen
       if (starts_with_any(line, {"```", "~~~"})) fenced = !fenced && !is_underline(line.substr(1));
       const bool underlined = !line.empty() && number < lines.size() && is_underline(lines[number]);
       if (!fenced && (starts_with_any(lines[number - 1], {"#", "== "}) || underlined)) {
-        cutter.open(fmt::format("{} {}", title, line.substr(0, kPassageBytes)));
+        cutter.open(formatted("{} {}", title, line.substr(0, kPassageBytes)));
         continue;
       }
       if (!fenced && is_underline(line)) continue;

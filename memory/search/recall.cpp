@@ -12,7 +12,6 @@
 #include "query/lookup.hpp"
 #include "query/targets.hpp"
 #include "support/ascii.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -79,9 +78,9 @@ class Vicinity {
       if (!anchor.file.empty() && weight * score > best.score) best = {weight * score};
     }
     if (best.score == 0) return {};
-    std::string why = fmt::format("on `{}`", on_path ? anchor.file : anchor.symbol);
+    std::string why = formatted("on `{}`", on_path ? anchor.file : anchor.symbol);
     if (!best.relation.empty())
-      why += fmt::format(
+      why += formatted(
           ", which {} `{}`", best.relation,
           best.subject.tag == 0 ? std::string(graph_.path(best.subject.file)) : graph_.qualified(best.subject));
     return {best.score, why};
@@ -115,7 +114,7 @@ std::string read_subjects(Project& project, const std::vector<std::string>& subj
   for (const std::string& subject : subjects) {
     const std::vector<std::string_view> words =
         find_path(project, subject) ? std::vector<std::string_view>{subject} : split(subject, ' ');
-    parts.insert(parts.end(), words.begin(), words.end());
+    parts.append_range(words);
   }
   std::string words;
   for (std::string_view part : parts) {
@@ -223,7 +222,7 @@ std::vector<RecalledNote> recall(Project& project, const RecallRequest& request)
   for (const Match& match : matches) {
     if (match.by_words + match.by_graph.score == 0) continue;
     const IndexedNote note = notes.note(match.passage);
-    if (!request.kinds.empty() && !is_in(note.kind, request.kinds)) continue;
+    if (!request.kinds.empty() && !std::ranges::contains(request.kinds, note.kind)) continue;
     scores[match.passage] = (match.by_words + match.by_graph.score) * (note.note.history ? kSupersededShare : 1);
     ranked.push_back(&match);
   }

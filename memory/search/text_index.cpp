@@ -33,7 +33,7 @@ struct Bucket {
 };
 
 std::string key_of(char record, std::uint32_t segment, std::uint32_t number = 0) {
-  return fmt::format("{}{}:{}", record, segment, number);
+  return formatted("{}{}:{}", record, segment, number);
 }
 
 std::uint32_t bucket_of(Term term, std::uint32_t buckets) {

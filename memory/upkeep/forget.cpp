@@ -24,7 +24,7 @@ std::uint32_t end_of_nested(const Document& document, std::uint32_t end_line) {
 Forgotten forget_passage(const Project& project, const Document& document, std::uint32_t line) {
   if (line == 0) fail("{0} holds many notes: name one, as in `pmm forget {0}:12`", document.doc);
   const Note note = note_at(document, line);
-  Forgotten forgotten{fmt::format("{}:{}", document.doc, note.line), keep_copy(project, document.doc, document.source)};
+  Forgotten forgotten{formatted("{}:{}", document.doc, note.line), keep_copy(project, document.doc, document.source)};
   replace_file(document.file, without_lines(document.source, note.line, end_of_nested(document, note.end_line)));
   return forgotten;
 }

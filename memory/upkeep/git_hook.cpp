@@ -15,22 +15,21 @@ constexpr std::string_view kDisplaced = "pre-commit.before-pmm";
 
 bool runs_pmm(std::string_view script) {
   return std::ranges::any_of(lines_of(script), [](std::string_view line) {
-    return !trim(line).starts_with('#') && contains(line, "pmm") && contains(line, " check --staged");
+    return !trim(line).starts_with('#') && line.contains("pmm") && line.contains(" check --staged");
   });
 }
 
 bool is_shell_script(std::string_view script) {
   const std::string_view first = script.substr(0, script.find('\n'));
   const auto is_shell = [](std::string_view word) { return is_one_of(name_of(word), {"sh", "bash", "dash", "zsh"}); };
-  return first.starts_with("#!") && contains(script, "\n") &&
-         std::ranges::any_of(split(first.substr(2), ' '), is_shell);
+  return first.starts_with("#!") && script.contains("\n") && std::ranges::any_of(split(first.substr(2), ' '), is_shell);
 }
 
 bool is_executable(const fs::path& file) { return ::access(file.c_str(), X_OK) == 0; }
 
 /// Such a hook may do nothing under another name. A link often leads to one program that serves every hook.
 bool may_read_its_name(const fs::path& file, std::string_view script) {
-  const bool is_binary = contains(script, std::string_view("\0", 1));
+  const bool is_binary = script.contains('\0');
   return fs::is_symlink(file) || is_binary ||
          contains_any(lower(script), {"$0", "${0", "argv", "__file__", "__filename", "program_name", "import.meta"});
 }
@@ -62,7 +61,7 @@ std::string obstacle_to(const Git& git, const fs::path& file, std::string_view s
   if (!can_create_in(folder)) return "the hooks folder is not writable";
   if (!is_taken(file) || takes_a_line(file, script)) return "";
   if (may_read_its_name(file, script)) return "the existing hook may depend on its own name";
-  return is_taken(folder / kDisplaced) ? fmt::format("both it and {} exist", kDisplaced) : "";
+  return is_taken(folder / kDisplaced) ? formatted("both it and {} exist", kDisplaced) : "";
 }
 
 GitHook inspect_hook(const fs::path& top) {
@@ -75,7 +74,7 @@ GitHook inspect_hook(const fs::path& top) {
   const fs::path file = (generated ? folder.parent_path() : folder) / "pre-commit";
   const std::string script = read_file(file).value_or("");
   const bool by_framework =
-      contains(script, "pre_commit") && contains(read_file(top / ".pre-commit-config.yaml").value_or(""), "pmm");
+      script.contains("pre_commit") && read_file(top / ".pre-commit-config.yaml").value_or("").contains("pmm");
 
   if ((runs_pmm(script) && (generated || is_executable(file))) || by_framework) return {installed, file};
   if (generated || is_tracked(git, configured) || is_tracked(git, folder))
@@ -85,7 +84,7 @@ GitHook inspect_hook(const fs::path& top) {
 }
 
 std::string line_running(std::string_view program) {
-  return fmt::format(
+  return formatted(
       R"({} check --staged || {{ [ $? -ne 1 ] && echo "pmm did not run, so the notes were not checked" >&2; }} || exit 1)",
       program);
 }
@@ -118,9 +117,9 @@ std::string install_git_hook(const GitHook& hook) {
   if (is_taken(displaced)) fail("cannot set the existing hook aside: {} exists", displaced.native());
   fs::rename(hook.file, displaced);
   const std::string run_displaced =
-      fmt::format("earlier=\"$(dirname \"$0\")/{}\"\n[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n", kDisplaced);
+      formatted("earlier=\"$(dirname \"$0\")/{}\"\n[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n", kDisplaced);
   replace_file(hook.file, "#!/bin/sh\n" + own + run_displaced, 0777);
-  return fmt::format("the existing hook runs after it, as {}", kDisplaced);
+  return formatted("the existing hook runs after it, as {}", kDisplaced);
 }
 
 }  // namespace pmm

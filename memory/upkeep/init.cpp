@@ -29,8 +29,8 @@ InitStep create_constitution(const Project& project, const Model& model) {
   if (agents == std::end(kAgentsNames))
     return create(project, "CLAUDE.md", skeleton(project, model, "constitution.md"));
   // Claude Code stops loading AGENTS.md once a CLAUDE.md exists, unless that imports it.
-  InitStep step = create(project, "CLAUDE.md", fmt::format("@{}\n\n{}\n", *agents, pointer_to(model)));
-  step.advice = fmt::format("it imports {}, so that it still loads", *agents);
+  InitStep step = create(project, "CLAUDE.md", formatted("@{}\n\n{}\n", *agents, pointer_to(model)));
+  step.advice = formatted("it imports {}, so that it still loads", *agents);
   return step;
 }
 
@@ -43,7 +43,7 @@ InitStep create_memory_index(const Project& project, const Model& model) {
     replace_file(index, skeleton(project, model, "memory-index.md"));
     return {Outcome::created, index};
   } catch (const std::runtime_error& failure) {
-    return {Outcome::manual, index, fmt::format("not created ({}): the first memory will create it", failure.what())};
+    return {Outcome::manual, index, formatted("not created ({}): the first memory will create it", failure.what())};
   }
 }
 
@@ -64,7 +64,7 @@ std::vector<InitStep> init(Project& project) {
       case GitHook::State::absent: steps.push_back({Outcome::created, hook.file, install_git_hook(hook)}); break;
       case GitHook::State::manual:
         steps.push_back({Outcome::manual, hook.file,
-                         fmt::format("{}, so add this line yourself:\n{}", hook.reason, git_hook_line())});
+                         formatted("{}, so add this line yourself:\n{}", hook.reason, git_hook_line())});
     }
   }
   const std::string root = (project.root() / "").native();

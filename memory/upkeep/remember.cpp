@@ -11,7 +11,6 @@
 #include "memory/notes/skeletons.hpp"
 #include "memory/notes/state_file.hpp"
 #include "memory/upkeep/confirm.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -30,7 +29,7 @@ std::string body_of(const RememberRequest& request) {
       {"Cause", request.cause}, {"Prevention", request.prevention},
   };
   for (const auto& [label, text] : parts)
-    if (!trim(text).empty()) body += fmt::format("\n\n**{}:** {}", label, trim(text));
+    if (!trim(text).empty()) body += formatted("\n\n**{}:** {}", label, trim(text));
   std::erase(body, '\r');
   return body;
 }
@@ -86,7 +85,7 @@ fs::path vetted(const Project& project, const fs::path& path) {
   if (!is_within(full.native(), project.root().native()) && !real_path_inside(project.root(), full.parent_path()))
     return full;
   const std::optional<fs::path> real = real_path_inside(project.root(), full);
-  if (!real || contains("/" + lower(real->lexically_relative(project.root()).native()), "/.git/"))
+  if (!real || ("/" + lower(real->lexically_relative(project.root()).native())).contains("/.git/"))
     fail("{} leads out of the project's files, so nothing was written", path.native());
   return *real;
 }
@@ -156,7 +155,7 @@ class Writer {
     if (replaced) result_.backup = keep_copy(project_, doc, source).native();
     replace_file(file, edit.text);
     result_.written = doc;
-    result_.name = fmt::format("{}:{}", doc, edit.line);
+    result_.name = formatted("{}:{}", doc, edit.line);
     return edit.line;
   }
 
@@ -170,7 +169,7 @@ class Writer {
     }
     const std::string slug = slug_of(request_.title.empty() ? request_.text : request_.title);
     for (int number = 1;; ++number) {
-      fs::path path = folder / (number == 1 ? slug + ".md" : fmt::format("{}-{}.md", slug, number));
+      fs::path path = folder / (number == 1 ? slug + ".md" : formatted("{}-{}.md", slug, number));
       if (!is_taken(project_.root() / path)) return path;
     }
   }
@@ -188,7 +187,7 @@ class Writer {
     const Json fields = renewed_fields(front, result_.name, description, request_.kind);
 
     if (old) result_.backup = keep_copy(project_, doc.native(), *old).native();
-    replace_file(file, fmt::format("{}\n{}\n", format_front_matter(fields), body_));
+    replace_file(file, formatted("{}\n{}\n", format_front_matter(fields), body_));
     const std::string line = index_line(
         request_.title.empty() ? title_in(index, link) : std::string_view(request_.title), link, description);
     const std::string updated = with_index_line(index, link, line);
@@ -196,7 +195,7 @@ class Writer {
     replace_file(index_file, updated);
     result_.written = doc.native();
     if (first_unloaded_line(Document({}, updated)) != 0)
-      result_.warnings.push_back(fmt::format("{}: see `pmm check --derivable`", kIndexLimit));
+      result_.warnings.push_back(formatted("{}: see `pmm check --derivable`", kIndexLimit));
   }
 
   Project& project_;
@@ -206,7 +205,8 @@ class Writer {
 };
 
 void validate(const RememberRequest& request) {
-  if (!request.kind.empty() && !is_in(request.kind, note_kinds())) fail("there is no kind of note '{}'", request.kind);
+  if (!request.kind.empty() && !std::ranges::contains(note_kinds(), request.kind))
+    fail("there is no kind of note '{}'", request.kind);
   if (!request.state.empty() && !request.kind.empty())
     fail("an entry of current-state.md has no kind: give --state or --kind");
   if (trim(request.text).empty()) fail("the text is empty: give the fact to remember");
@@ -235,7 +235,7 @@ std::uint32_t judge_and_write(Project& project, const RememberRequest& request, 
   if (!request.update.empty() && !replaced) {
     result.test = {Verdict::reject,
                    {{.ground = Ground::note,
-                     .message = fmt::format("no note is named '{}'; `pmm recall` gives the names", request.update)}}};
+                     .message = formatted("no note is named '{}'; `pmm recall` gives the names", request.update)}}};
     return 0;
   }
   const bool in_flight = replaced ? replaced->document->role == DocumentRole::state : !request.state.empty();
@@ -260,8 +260,7 @@ std::vector<std::string> note_kinds() {
 Remembered remember(Project& project, const RememberRequest& request) {
   validate(request);
   const std::string statement = statement_of(request);
-  if (std::optional<ColdTest> refused =
-          cold::screen(fmt::format("{}\n{}\n{}", statement, request.title, request.update)))
+  if (std::optional<ColdTest> refused = cold::screen(formatted("{}\n{}\n{}", statement, request.title, request.update)))
     return {std::move(*refused)};
 
   Remembered result;
@@ -272,7 +271,7 @@ Remembered remember(Project& project, const RememberRequest& request) {
     confirm(project, *result.written, line);
   } catch (const Error& failure) {
     // The note is safe, and running the command again would only find it there.
-    result.warnings.push_back(fmt::format("its anchors have no baselines yet ({}): run `pmm confirm`", failure.what()));
+    result.warnings.push_back(formatted("its anchors have no baselines yet ({}): run `pmm confirm`", failure.what()));
   }
   return result;
 }

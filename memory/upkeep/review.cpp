@@ -12,7 +12,6 @@
 #include "memory/notes/state_file.hpp"
 #include "memory/upkeep/dependencies.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/paths.hpp"
 #include "support/pattern.hpp"
@@ -47,7 +46,7 @@ std::vector<Feature> features_of(const Outline& outline, std::string_view text) 
   LineCounter lines(text);
   for (const Span comment : outline.comments) {
     for (const std::string_view own : lines_of(warning.occurs_in(comment.in(text)) ? comment.in(text) : "")) {
-      if (!warning.occurs_in(own) || contains(own, "DO NOT EDIT")) continue;
+      if (!warning.occurs_in(own) || own.contains("DO NOT EDIT")) continue;
       features.push_back({"comment", lines.line_of(own), masked_line(own, kTextBytes)});
     }
   }
@@ -118,8 +117,8 @@ class Survey {
       };
       for (const auto& [name, terms] : dependencies_in(path, text)) {
         const auto old = before.extract(name);
-        if (old.empty()) add("added", fmt::format("{} {}", name, terms));
-        if (!old.empty() && old.mapped() != terms) add("changed", fmt::format("{} {} → {}", name, old.mapped(), terms));
+        if (old.empty()) add("added", formatted("{} {}", name, terms));
+        if (!old.empty() && old.mapped() != terms) add("changed", formatted("{} {} → {}", name, old.mapped(), terms));
       }
       for (const auto& entry : before) add("removed", entry.first);
     }
@@ -233,12 +232,11 @@ Review review(Project& project) {
 
 Agenda agenda(Project& project) {
   Agenda result{review(project), check(project).findings};
-  std::erase_if(result.notes, [](const Finding& finding) {
-    return !is_one_of(finding.rule, {"anchor", "changed", "orphaned"});
-  });
+  std::erase_if(result.notes,
+                [](const Finding& finding) { return !is_one_of(finding.rule, {"anchor", "changed", "orphaned"}); });
   if (Review& since = result.since; since.verified.empty() || since.is_blank) {
     std::erase_if(since.developments, [](const Development& development) { return development.kind == "comment"; });
-    extend(since.developments, warning_comments(project));
+    since.developments.append_range(warning_comments(project));
   }
   return result;
 }

@@ -20,7 +20,7 @@ namespace {
 std::vector<std::string> code_lines(std::string text, const Outline& outline) {
   for (const Span comment : outline.comments) {
     const std::string_view content = comment.in(text);
-    if (starts_with_any(content, {"//go:", "#!"}) || contains(content, "Output:")) continue;
+    if (starts_with_any(content, {"//go:", "#!"}) || content.contains("Output:")) continue;
     for (std::size_t at = comment.start; at < comment.start + content.size(); ++at)
       if (text[at] != '\n') text[at] = '\0';
   }
@@ -77,8 +77,7 @@ class Version {
 
 /// Whether every word of `before` is still in `after`, in the same order.
 bool only_gained_words(std::string before, std::string_view after) {
-  std::ranges::replace_if(
-      before, [](char byte) { return is_any_of(byte, ",;(){}\n\t"); }, ' ');
+  std::ranges::replace_if(before, [](char byte) { return is_any_of(byte, ",;(){}\n\t"); }, ' ');
   std::size_t at = 0;
   for (const std::string_view word : split(before, ' ')) {
     if ((at = find_word(after, word, at)) == std::string_view::npos) return false;

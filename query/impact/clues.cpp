@@ -69,7 +69,7 @@ std::string_view statement_of(Sources& sources, const Edge& edge) {
 bool is_made_from_declarations(const Graph& graph, Sources& sources, const Edge& reference) {
   const Symbol& user = graph.symbol(reference.from);
   const bool declared_field =
-      user.kind == Kind::field && !contains(sources.line(reference.from.file, user.line), "self.");
+      user.kind == Kind::field && !sources.line(reference.from.file, user.line).contains("self.");
   return is_decorated(graph.symbol(reference.to)) || declared_field ||
          graph.file(reference.from.file).is(SourceFile::has_routes);
 }
@@ -117,7 +117,7 @@ std::vector<SymbolId> quoting(const Graph& graph, Sources& sources, SymbolId id)
   std::vector<SymbolId> found;
   if (!is_dynamic(graph.language(id.file))) return found;
   for (const char quote : {'"', '\''}) {
-    for (const std::uint32_t line : sources.lines_with(id.file, fmt::format("{0}{1}{0}", quote, graph.name(id)))) {
+    for (const std::uint32_t line : sources.lines_with(id.file, formatted("{0}{1}{0}", quote, graph.name(id)))) {
       const SymbolId holder{id.file, graph.outline(id.file).symbol_at(line).tag};
       if (!is_file(holder) && graph.name(holder) != "__all__") found.push_back(holder);
     }
@@ -148,7 +148,7 @@ bool only_names_type(const Graph& graph, Sources& sources, const Edge& reference
 bool only_exports(Sources& sources, const Edge& edge) {
   const std::string_view statement = statement_of(sources, edge);
   const bool exports = starts_with_any(statement, {"module.exports", "exports.", "export ", "__all__"});
-  return edge.kind == EdgeKind::reference && exports && !contains(statement, "(");
+  return edge.kind == EdgeKind::reference && exports && !statement.contains("(");
 }
 
 std::optional<SymbolId> assigned_to(const Graph& graph, Sources& sources, const Edge& edge) {

@@ -183,9 +183,9 @@ std::vector<std::string> explain(const Graph& graph, const Impact& impact, std::
     const SymbolId id = reached->id;
     std::string text(graph.path(id.file));
     if (!is_file(id) || reached->line != 0)
-      text += fmt::format(":{}", reached->line != 0 ? reached->line : graph.symbol(id).line);
+      text += formatted(":{}", reached->line != 0 ? reached->line : graph.symbol(id).line);
     if (!is_file(id)) text += " " + graph.qualified(id);
-    text += fmt::format(" {}", to_string(reached->link));
+    text += formatted(" {}", to_string(reached->link));
     if (&next != reached)
       text += " " + (is_file(next.id) ? std::string(graph.path(next.id.file)) : graph.qualified(next.id));
     steps.push_back(std::move(text));

@@ -36,7 +36,7 @@ std::multimap<std::string_view, Gone> gone_by_name(const std::vector<Change>& ch
     if (change.type == Change::Type::deleted && is_type(change.kind)) deleted.insert(change.spelling());
   std::multimap<std::string_view, Gone> gone;
   for (const Change& change : changes) {
-    if (change.type != Change::Type::deleted || language_of(change.path).empty() || contains(change.symbol, " ") ||
+    if (change.type != Change::Type::deleted || language_of(change.path).empty() || change.symbol.contains(" ") ||
         change.kind == Kind::extension || change.kind == Kind::module)
       continue;
     const std::string_view symbol = change.symbol;
@@ -44,7 +44,7 @@ std::multimap<std::string_view, Gone> gone_by_name(const std::vector<Change>& ch
     const std::string_view outer = symbol.substr(0, symbol.size() > name.size() ? symbol.size() - name.size() - 1 : 0);
     const bool member = change.kind == Kind::method || change.kind == Kind::field || change.kind == Kind::constant;
     if (change.kind == Kind::constructor || name.starts_with("__") ||
-        deleted.contains(fmt::format("{}#{}", change.path, outer)))
+        deleted.contains(formatted("{}#{}", change.path, outer)))
       continue;
     gone.emplace(name, Gone{&change, name, member ? outer.substr(outer.rfind('.') + 1) : ""});
   }
@@ -164,7 +164,7 @@ class Judge {
     for (const SymbolId id : graph_.named(gone_.name)) {
       if (graph_.symbol(graph_.parent(id)).kind > Kind::module) continue;
       const std::string_view module = module_name(graph_.path(id.file));
-      if (id.file == source_.file() || is_in(source_.file(), graph_.users(id)) ||
+      if (id.file == source_.file() || std::ranges::contains(graph_.users(id), source_.file()) ||
           (module != module_ && source_.imports_word(module)))
         return true;
     }

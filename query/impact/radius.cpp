@@ -6,7 +6,6 @@
 #include "query/hierarchy.hpp"
 #include "query/impact/clues.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -24,7 +23,7 @@ std::vector<FileId> users_of_file(const Graph& graph, FileId file) {
   for (const Edge& edge : graph.edges_from(file)) {
     if (edge.kind != EdgeKind::override_ || edge.to.file == file || graph.symbol(edge.to).kind == Kind::constructor)
       continue;
-    extend(users, graph.users(edge.to));
+    users.append_range(graph.users(edge.to));
   }
   return users;
 }

@@ -1,7 +1,5 @@
 #include "query/impact/runners.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <map>
 
@@ -9,6 +7,7 @@
 #include "query/hierarchy.hpp"
 #include "query/impact/selectors.hpp"
 #include "query/lookup.hpp"
+#include "support/format.hpp"
 #include "support/json_input.hpp"
 #include "support/paths.hpp"
 #include "support/pattern.hpp"
@@ -103,9 +102,9 @@ class RunnerFinder {
       if (!graph.has_tests(file) || extension_of(graph.path(file)) != ".py") return true;
       const std::vector<Symbol>& symbols = graph.outline(file).symbols;
       const std::string text = project_.read(graph.path(file)).value_or("");
-      return !has_word(text, "pytest") && contains(text, "TestCase") &&
+      return !has_word(text, "pytest") && text.contains("TestCase") &&
              std::none_of(symbols.begin(), symbols.end(), [&](const Symbol& symbol) {
-               return symbol.is(Symbol::test) && !contains(symbols[symbol.parent].signature.in(text), "(");
+               return symbol.is(Symbol::test) && !symbols[symbol.parent].signature.in(text).contains("(");
              });
     };
     const std::span<const FileId> files = files_below(graph, folder);
@@ -122,7 +121,7 @@ class RunnerFinder {
       if (tool == "--test") return Runner{folder, {"node", "--test"}, select_files};
       if (!tool.empty()) return Runner{folder, {"npx", tool}, select_files};
     }
-    if (!contains(project_.read(path).value_or(""), "node:test")) return std::nullopt;
+    if (!project_.read(path).value_or("").contains("node:test")) return std::nullopt;
     return Runner{nearest(path, {"package.json"}), {"node", "--test"}, select_files};
   }
 
@@ -138,7 +137,7 @@ class RunnerFinder {
     std::vector<std::string_view> task = split(std::string_view(modules.front()).substr(top.size()), '/');
     task.emplace_back(android ? "testDebugUnitTest" : "test");
     return Runner{
-        top, {holds(top, "gradlew") ? "./gradlew" : "gradle", fmt::format(":{}", fmt::join(task, ":"))}, select_gradle};
+        top, {holds(top, "gradlew") ? "./gradlew" : "gradle", formatted(":{}", joined(task, ":"))}, select_gradle};
   }
 
   std::optional<Runner> for_apple(std::string_view path) const {
@@ -185,7 +184,7 @@ std::vector<std::string> function_selectors(const Graph& graph, const Impact& im
     const std::optional<SymbolId> owner = owner_of(graph, id);
     const bool nested = owner && owner_of(graph, *owner);
     if (graph.symbol(id).is(Symbol::local) || nested || (owner && !heirs_of(graph, *owner).empty())) return {};
-    names.push_back(owner ? fmt::format("{}.{}", graph.name(*owner), graph.name(id)) : std::string(graph.name(id)));
+    names.push_back(owner ? formatted("{}.{}", graph.name(*owner), graph.name(id)) : std::string(graph.name(id)));
   }
   return names;
 }
@@ -196,8 +195,8 @@ std::string TestCommand::line() const {
   std::vector<std::string> words;
   words.reserve(argv.size());
   for (const std::string& word : argv) words.push_back(shell_quote(word));
-  const std::string command = fmt::format("{}", fmt::join(words, " "));
-  return folder.empty() ? command : fmt::format("(cd {} && {})", shell_quote(as_argument(folder)), command);
+  const std::string command = joined(words, " ");
+  return folder.empty() ? command : formatted("(cd {} && {})", shell_quote(as_argument(folder)), command);
 }
 
 TestPlan plan_tests(Project& project, const Impact& impact) {

@@ -1,10 +1,10 @@
 #include "query/impact/selectors.hpp"
 
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <set>
 
 #include "query/lookup.hpp"
+#include "support/format.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -12,7 +12,7 @@ namespace pmm {
 namespace {
 
 std::string with_separator(std::string_view qualified, std::string_view separator) {
-  return fmt::format("{}", fmt::join(split(qualified, '.'), separator));
+  return joined(split(qualified, '.'), separator);
 }
 
 /// Each test as `Class` or as `Class`, the separator and its name. A file's class bears its name.
@@ -58,7 +58,7 @@ void select_pytest(const Selection& selection, Argv& argv) {
 
 void select_modules(const Selection& selection, Argv& argv) {
   for (const Selected& file : selection) {
-    const std::string module = fmt::format("{}", fmt::join(split(file.path.substr(0, file.path.rfind('.')), '/'), "."));
+    const std::string module = joined(split(file.path.substr(0, file.path.rfind('.')), '/'), ".");
     if (file.functions.empty()) argv.push_back(as_argument(module));
     for (const std::string& function : file.functions) argv.push_back(as_argument(module + "." + function));
   }
@@ -68,13 +68,13 @@ void select_go(const Selection& selection, Argv& argv) {
   std::set<std::string> packages;
   bool methods = false;  // A suite's methods are no tests to `-run`.
   for (const Selected& file : selection) {
-    packages.insert(folder_of(file.path).empty() ? "." : fmt::format("./{}", folder_of(file.path)));
-    for (const std::string& function : file.functions) methods = methods || contains(function, ".");
+    packages.insert(folder_of(file.path).empty() ? "." : formatted("./{}", folder_of(file.path)));
+    for (const std::string& function : file.functions) methods = methods || function.contains(".");
   }
   if (packages.empty()) packages.insert("./...");
-  argv.insert(argv.end(), packages.begin(), packages.end());
+  argv.append_range(packages);
   if (const auto names = function_names(selection); !names.empty() && !methods)
-    argv.insert(argv.end(), {"-run", fmt::format("^({})$", fmt::join(names, "|"))});
+    argv.insert(argv.end(), {"-run", formatted("^({})$", joined(names, "|"))});
 }
 
 void select_cargo(const Selection& selection, Argv& argv) {
@@ -88,7 +88,7 @@ void select_cargo(const Selection& selection, Argv& argv) {
 
 void select_maven(const Selection& selection, Argv& argv) {
   if (selection.empty()) return;
-  argv.push_back(fmt::format("-Dtest={}", fmt::join(class_patterns(selection, "#"), ",")));
+  argv.push_back(formatted("-Dtest={}", joined(class_patterns(selection, "#"), ",")));
   argv.emplace_back("-Dsurefire.failIfNoSpecifiedTests=false");
 }
 
@@ -106,14 +106,14 @@ void select_xcode(const Selection& selection, Argv& argv) {
     const auto target =
         std::find_if(folders.rbegin(), folders.rend(), [](std::string_view name) { return name.ends_with("Tests"); });
     for (const std::string& pattern : class_patterns({file}, "/"))
-      argv.push_back(fmt::format("-only-testing:{}/{}", target == folders.rend() ? "Tests" : *target, pattern));
+      argv.push_back(formatted("-only-testing:{}/{}", target == folders.rend() ? "Tests" : *target, pattern));
   }
 }
 
 void select_dotnet(const Selection& selection, Argv& argv) {
   if (selection.empty()) return;
-  argv.insert(argv.end(), {"--filter", fmt::format("FullyQualifiedName~{}",
-                                                   fmt::join(class_patterns(selection, "."), "|FullyQualifiedName~"))});
+  argv.insert(argv.end(), {"--filter", formatted("FullyQualifiedName~{}",
+                                                 joined(class_patterns(selection, "."), "|FullyQualifiedName~"))});
 }
 
 }  // namespace pmm

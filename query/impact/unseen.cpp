@@ -6,7 +6,6 @@
 #include "query/impact/radius.hpp"
 #include "query/lookup.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 
 namespace pmm {
@@ -82,9 +81,9 @@ void Radius::follow_fixture(std::uint32_t entry) {
   const std::string_view path = graph_.path(fixture.file);
   std::vector<FileId> files{fixture.file};
   if (graph_.has_tests(fixture.file)) {
-    extend(files, graph_.dependants(fixture.file));
+    files.append_range(graph_.dependants(fixture.file));
   } else {
-    extend(files, files_below(graph_, is_conftest(path) ? folder_of(path) : ""));
+    files.append_range(files_below(graph_, is_conftest(path) ? folder_of(path) : ""));
   }
   graph_.sort_by_path(files);
 
@@ -113,7 +112,7 @@ void Radius::follow_routes(std::uint32_t entry) {
   for (const Route& route : graph_.outline(id.file).routes) {
     const bool decorates = route.line >= symbol.first_line && route.line <= symbol.line && is_callable(symbol.kind);
     if ((!decorates && route.line != reached_[entry].line) || !routes_.insert(&route).second) continue;
-    exposed_.push_back(fmt::format("{} {}", route.method, route.path));
+    exposed_.push_back(formatted("{} {}", route.method, route.path));
     follow_requests(entry, route);
   }
 }
@@ -123,7 +122,7 @@ void Radius::follow_requests(std::uint32_t entry, const Route& route) {
   std::vector<std::string_view> parts = split(route.path, '/');
   std::erase_if(parts, [](std::string_view part) { return part.find_first_of("{<:*(^$") != std::string_view::npos; });
   if (parts.empty() || !segments_.insert(parts.back()).second) return;
-  const std::string wanted = fmt::format("/{}", parts.back());
+  const std::string wanted = formatted("/{}", parts.back());
   for (const FileId file : graph_.files()) {
     if (!graph_.has_tests(file)) continue;
     for (const std::uint32_t line : sources_.lines_with(file, wanted)) {

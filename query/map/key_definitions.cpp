@@ -47,7 +47,7 @@ struct Focus {
 std::string glob_holding(std::string_view word) {
   std::string glob = "*";
   for (const char letter : lower(word))
-    glob += is_lower(letter) ? fmt::format("[{}{:c}]", letter, letter - 'a' + 'A') : std::string(1, letter);
+    glob += is_lower(letter) ? formatted("[{}{:c}]", letter, letter - 'a' + 'A') : std::string(1, letter);
   return glob + "*";
 }
 
@@ -56,9 +56,9 @@ Focus find_focus(Project& project, const std::vector<std::string>& words) {
   Targets targets;
   if (!words.empty()) targets = find_targets(project, words);
   for (const Unknown& unknown : targets.unknown) {
-    extend(targets.symbols, match_symbols(graph, glob_holding(unknown.word)));
+    targets.symbols.append_range(match_symbols(graph, glob_holding(unknown.word)));
     for (const FileId file : graph.files())
-      if (contains(lower(graph.path(file)), lower(unknown.word))) targets.paths.emplace_back(graph.path(file));
+      if (lower(graph.path(file)).contains(lower(unknown.word))) targets.paths.emplace_back(graph.path(file));
   }
   Focus focus{{targets.symbols.begin(), targets.symbols.end()}, {}};
   for (const SymbolId id : targets.symbols) focus.files.insert(id.file);

@@ -8,7 +8,6 @@
 #include "query/lookup.hpp"
 #include "query/map/stack.hpp"
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -95,7 +94,7 @@ Map map_of(Project& project, const MapRequest& request) {
   for (auto& [name, language] : languages) map.languages.push_back({std::string(name), language.files, language.lines});
   std::ranges::stable_sort(map.languages, std::greater(), &Share::lines);
   for (const Share& language : map.languages) map.stack.push_back(language.name);
-  extend(map.stack, tools_and_frameworks(project, request.folder));
+  map.stack.append_range(tools_and_frameworks(project, request.folder));
 
   sort_entry_files(graph, map.entry_files);
   map.folders = dense_folders(graph, files, request.folder);

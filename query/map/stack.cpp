@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "query/purpose.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -47,7 +46,7 @@ constexpr Manifest kManifests[] = {
 std::vector<std::string> tools_and_frameworks(Project& project, std::string_view folder) {
   std::vector<std::string> stack;
   const auto add = [&](std::string_view name) {
-    if (!is_in(name, stack)) stack.emplace_back(name);
+    if (!std::ranges::contains(stack, name)) stack.emplace_back(name);
   };
   for (const TreeFile& file : project.tree().below(folder)) {
     const std::string_view path = relative_to(folder, file.path);
@@ -57,7 +56,7 @@ std::vector<std::string> tools_and_frameworks(Project& project, std::string_view
     add(manifest->tool);
     const std::string text = manifest->frameworks.empty() ? "" : lower(project.read(file.path).value_or(""));
     for (const std::string_view framework : split(manifest->frameworks, ' '))
-      if (path.ends_with(".json") ? contains(text, fmt::format("\"{}\":", framework)) : has_word(text, framework))
+      if (path.ends_with(".json") ? text.contains(formatted("\"{}\":", framework)) : has_word(text, framework))
         add(framework);
   }
   return stack;

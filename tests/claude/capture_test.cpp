@@ -10,7 +10,7 @@ constexpr std::string_view kFact = "The bank drops idle connections after ninety
 
 Json note(const fs::path& path, std::string_view type, std::string_view fact) {
   return {{"file_path", path},
-          {"content", fmt::format("---\nname: n\ndescription: d\nmetadata:\n  type: {}\n---\n\n{}\n", type, fact)}};
+          {"content", formatted("---\nname: n\ndescription: d\nmetadata:\n  type: {}\n---\n\n{}\n", type, fact)}};
 }
 
 Json shell(std::string_view command) { return {{"command", command}}; }
@@ -46,10 +46,10 @@ TEST_CASE("only the gatekeeper writes a project note, by tool or by shell", "[cl
       {kRemember, {{"text", kFact}}},
       {kRemember, {{"text", kFact}, {"requested", true}}},
       {"Bash", shell("pmm --json remember --requested 'The bank is slow'")},
-      {"Bash", shell(fmt::format("cat > {}/bank.md <<EOF\nslow\nEOF", from_home))},
-      {"Bash", shell(fmt::format("cd {} && echo slow | tee -a bank.md", memory))},
-      {"Bash", shell(fmt::format("cp notes.md {}/", memory))},
-      {"Bash", shell(fmt::format("python3 -c \"open('{}/bank.md', 'w').write('slow')\"", memory))},
+      {"Bash", shell(formatted("cat > {}/bank.md <<EOF\nslow\nEOF", from_home))},
+      {"Bash", shell(formatted("cd {} && echo slow | tee -a bank.md", memory))},
+      {"Bash", shell(formatted("cp notes.md {}/", memory))},
+      {"Bash", shell(formatted("python3 -c \"open('{}/bank.md', 'w').write('slow')\"", memory))},
   };
   for (const auto& [tool, input] : writes) {
     INFO(dump(input));
@@ -129,7 +129,7 @@ TEST_CASE("the gatekeeper hears the user's own words, and its verdicts reach the
   CHECK(listed[0]["text"] == "refunds are manual — in the README");
 
   session.agent = Json::object();
-  CHECK(session.prompt("<task-notification>").message() == fmt::format("pmm: remembered \"{}\" (bank.md)", kFact));
+  CHECK(session.prompt("<task-notification>").message() == formatted("pmm: remembered \"{}\" (bank.md)", kFact));
   CHECK(session.send("Stop").nothing());
 }
 

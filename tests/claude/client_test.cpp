@@ -18,7 +18,7 @@ struct Installed : Session {
 
   Conversation ask(const std::string& prompt, const std::vector<Turn>& turns, const Words& flags = {}) const {
     Words argv{"env", "PMM_HOOK_DEADLINE_MS=8000", "claude", "-p", prompt, "--permission-mode", "default"};
-    argv.insert(argv.end(), flags.begin(), flags.end());
+    argv.append_range(flags);
     Conversation conversation = converse(*this, turns, argv);
     INFO(conversation.finished.out << conversation.finished.err);
     CHECK(conversation.finished.status == (!turns.empty() && turns.back().status != 0 ? 1 : 0));

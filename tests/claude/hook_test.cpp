@@ -63,12 +63,12 @@ TEST_CASE("start-up context stays small however much there is to say", "[claude]
   Session session;
   std::string state = "## Debt\n";
   for (int at = 0; at < 150; ++at) {
-    state += fmt::format("- 第{}项：{} `shop/cart.py#gone_{}`\n", at, std::string(at % 2 == 0 ? 600 : 20, 'x'), at);
-    session.write(fmt::format(".mental-model/memory/n{}.md", at), "团队的笔记，写得很长很长。\n");
+    state += formatted("- 第{}项：{} `shop/cart.py#gone_{}`\n", at, std::string(at % 2 == 0 ? 600 : 20, 'x'), at);
+    session.write(formatted(".mental-model/memory/n{}.md", at), "团队的笔记，写得很长很长。\n");
   }
   session.write(".mental-model/current-state.md", state);
   session.initialised();
-  for (int at = 0; at < 12; ++at) session.prompt(fmt::format("request {} {}", at, std::string(3000, 'y')));
+  for (int at = 0; at < 12; ++at) session.prompt(formatted("request {} {}", at, std::string(3000, 'y')));
   session.pmm({"session", "end", "--summary", std::string(7000, 's'), "--handoff", std::string(7000, 'h')});
   for (const char* source : {"startup", "compact"}) {
     const std::string context = session.start(source).context();
@@ -171,7 +171,7 @@ TEST_CASE("bad input never fails a hook", "[claude][hook]") {
   Session session;
   session.initialised();
   std::string wide = "{";
-  for (int key = 0; key < 100'000; ++key) wide += fmt::format("\"{}\":0,", key);
+  for (int key = 0; key < 100'000; ++key) wide += formatted("\"{}\":0,", key);
   for (const std::string& input : {std::string(), std::string("{"), std::string("[]"), std::string("\xFF\0", 2),
                                    std::string(1 << 20, '['), wide + "\"\":0}", std::string(17 << 20, ' ')}) {
     const Finished finished = session.run_with({"pmm", "hook", "--no-such-flag"}, input);

@@ -159,7 +159,7 @@ TEST_CASE("a repository cannot lead install or uninstall outside it", "[claude][
   }
   SECTION("by its receipt") {
     home.write(".claude/skills/pmm/installed.json",
-               dump({{"files", {{"../../../../outside/settings.json", fmt::format("{:016x}", hash_of("{}"))}}},
+               dump({{"files", {{"../../../../outside/settings.json", formatted("{:016x}", hash_of("{}"))}}},
                      {"rules", Json::array()},
                      {"created", Json::array()}}));
     CHECK(home.pmm({"uninstall", "--project"}).status == 2);
@@ -203,7 +203,7 @@ TEST_CASE("adding to JSON and erasing again gives back the text", "[claude][inst
     if (depth == 0 || random() % 3 == 0) return leaves[random() % leaves.size()];
     Json parent = random() % 2 == 0 ? Json::object() : Json::array();
     for (auto count = random() % 4; count > 0; --count)
-      (parent.is_object() ? parent[fmt::format("k\"{}", count)] : parent[parent.size()]) = value(depth - 1);
+      (parent.is_object() ? parent[formatted("k\"{}", count)] : parent[parent.size()]) = value(depth - 1);
     return parent;
   };
   for (int round = 0; round < 200; ++round) {

@@ -1,13 +1,13 @@
-#include <fmt/ranges.h>
 
 #include "claude/session.hpp"
+#include "support/format.hpp"
 #include "workflow/setup/install.hpp"
 
 namespace pmm::test {
 namespace {
 
 std::vector<Json> exchange(const Repo& repo, const Words& lines) {
-  const Finished finished = repo.pmm({"mcp"}, fmt::format("{}", fmt::join(lines, "\n")));
+  const Finished finished = repo.pmm({"mcp"}, joined(lines, "\n"));
   REQUIRE(finished.ok());
   std::vector<Json> replies;
   for (const std::string_view line : lines_of(finished.out)) replies.push_back(Json::parse(line));

@@ -53,7 +53,7 @@ TEST_CASE("of many requests, the first, the last and the corrections are restore
   std::string transcript;
   for (int at = 0; at < 200; ++at)
     transcript += user_row(at == 20 ? "That's wrong: cents, not euros"
-                                    : fmt::format("Step {} of the long job, with some more words.", at));
+                                    : formatted("Step {} of the long job, with some more words.", at));
   session.initialised().write(session.transcript(), transcript);
   session.send("PreCompact");
   CHECK_THAT(session.start("compact").context(),

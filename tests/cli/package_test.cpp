@@ -27,8 +27,7 @@ TEST_CASE("An installed package needs nothing but libc and git", "[package][slow
 
   const std::string headers = run(repo.launch({"objdump", "-p", prefix / "bin/pmm"})).out;
   for (const std::string_view line : lines_of(headers))
-    if (contains(line, "NEEDED"))
-      CHECK((contains(line, "libc.so") || contains(line, "libm.so") || contains(line, "ld-")));
+    if (line.contains("NEEDED")) CHECK((line.contains("libc.so") || line.contains("libm.so") || line.contains("ld-")));
 
   // In a mount namespace of its own, empty folders cover the build and the source.
   const std::string script = R"(set -e; for folder; do mount -t tmpfs none "$folder"; done; PATH=$0/bin:$PATH
@@ -36,9 +35,9 @@ TEST_CASE("An installed package needs nothing but libc and git", "[package][slow
   const Finished used = run(repo.launch({"unshare", "-rm", "sh", "-c", script, prefix, build, source_folder()}));
   INFO(used.out << used.err);
   CHECK(used.ok());
-  CHECK(contains(used.out, "a.py:2"));
+  CHECK(used.out.contains("a.py:2"));
   CHECK(fs::exists(repo.home() / ".claude/skills/pmm"));
-  CHECK(contains(repo.read("report.html"), "cytoscape"));
+  CHECK(repo.read("report.html").contains("cytoscape"));
 }
 
 }  // namespace pmm::test

@@ -52,7 +52,7 @@ TEST_CASE("Flags go before or after the command, and words are taken as they are
   const Repo repo(kProject);
   repo.write("map/[id].py", "def page(): pass\n");
   const std::string expected = repo.pmm({"where", "page", "--root", "map", "--json"}).out;
-  CHECK(contains(expected, R"("file":"[id].py")"));
+  CHECK(expected.contains(R"("file":"[id].py")"));
   CHECK(repo.pmm({"--root", "map", "--json", "where", "page"}).out == expected);
   CHECK(repo.pmm({"--root=map", "where", "--json", "--", "page"}).out == expected);
   for (const std::string word : {"[a,b]", "- a b", "--a b", "-1", "map"})
@@ -73,9 +73,9 @@ TEST_CASE("Help and the man page describe every command", "[usage]") {
     const Finished help = repo.pmm(words);
     CHECK(help.ok());
     CHECK(help.out.starts_with(command.summary));
-    for (const std::string_view example : command.examples) CHECK(contains(help.out, example));
-    CHECK(contains(overview, fmt::format("\n  {} ", name[0])));
-    CHECK(contains(manual, fmt::format("pmm {}", command.name.substr(0, command.name.find('-')))));
+    for (const std::string_view example : command.examples) CHECK(help.out.contains(example));
+    CHECK(overview.contains(formatted("\n  {} ", name[0])));
+    CHECK(manual.contains(formatted("pmm {}", command.name.substr(0, command.name.find('-')))));
   }
   CHECK(repo.pmm({"help", "map"}).out == repo.pmm({"map", "-h"}).out);
 }
@@ -83,7 +83,7 @@ TEST_CASE("Help and the man page describe every command", "[usage]") {
 TEST_CASE("Bare pmm names the next useful step", "[usage]") {
   const Repo repo(kProject);
   repo.commit();
-  CHECK(contains(repo.pmm({}).out, "1 source file, 2 symbols"));
+  CHECK(repo.pmm({}).out.contains("1 source file, 2 symbols"));
   CHECK(repo.json({})["next"] == "pmm init");
   REQUIRE(repo.pmm({"init"}).ok());
   CHECK(repo.json({})["next"] == "pmm install");
@@ -96,13 +96,13 @@ TEST_CASE("Bare pmm names the next useful step", "[usage]") {
 
 TEST_CASE("Colour is for a terminal only, and a closed pipe is quiet", "[usage]") {
   const Repo repo(kProject);
-  CHECK_FALSE(contains(repo.pmm({"where", "total"}).out, "\x1b"));
-  CHECK(contains(on_terminal(repo, "pmm where total"), "\x1b[36mcart.py:1\x1b[0m"));
+  CHECK_FALSE(repo.pmm({"where", "total"}).out.contains("\x1b"));
+  CHECK(on_terminal(repo, "pmm where total").contains("\x1b[36mcart.py:1\x1b[0m"));
   for (const char* command : {"NO_COLOR=1 pmm where total", "pmm where total --json"})
-    CHECK_FALSE(contains(on_terminal(repo, command), "\x1b[3"));
+    CHECK_FALSE(on_terminal(repo, command).contains("\x1b[3"));
 
   std::string many;
-  for (int function = 0; function < 3000; ++function) many += fmt::format("def f{}(): pass\n", function);
+  for (int function = 0; function < 3000; ++function) many += formatted("def f{}(): pass\n", function);
   repo.write("many.py", many);
   CHECK(shell(repo, "sh", "trap '' PIPE; pmm export | head -c 1") == "{");
 }
@@ -111,11 +111,10 @@ TEST_CASE("bash completes commands, options, choices and symbols", "[usage]") {
   const Repo repo(kProject);
   REQUIRE(repo.pmm({"index"}).ok());
   const auto offers = [&](std::string_view line) {
-    return shell(
-        repo, "bash",
-        fmt::format(R"sh(eval "$(pmm completions bash)"; COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+    return shell(repo, "bash",
+                 formatted(R"sh(eval "$(pmm completions bash)"; COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
                                   _pmm; echo -n "${{COMPREPLY[*]}}")sh",
-                    line));
+                           line));
   };
   CHECK(offers("pmm --root . call") == "callers callees");
   CHECK(offers("pmm task li") == "list");
@@ -133,7 +132,7 @@ TEST_CASE("fish, zsh and groff accept what pmm prints for them", "[usage][slow]"
   CHECK(shell(repo, "zsh", R"sh(compdef() {}; _describe() { print -rl -- ${(P)2} }; eval "$(pmm completions zsh)"
                                 words=(pmm check --sta); CURRENT=3; _pmm)sh")
             .starts_with("--staged:Judge"));
-  CHECK(contains(shell(repo, "sh", "pmm man | groff -Kutf8 -man -ww -Tutf8 -P-cbou"), "pmm callers SYMBOL"));
+  CHECK(shell(repo, "sh", "pmm man | groff -Kutf8 -man -ww -Tutf8 -P-cbou").contains("pmm callers SYMBOL"));
 }
 
 }  // namespace pmm::test

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "client/client.hpp"
 
 #include <unistd.h>
@@ -17,9 +19,9 @@ Json to_json(const Turn& turn) {
 }  // namespace
 
 std::string Conversation::heard(std::string_view agent) const {
-  for (auto request = requests.rbegin(); request != requests.rend(); ++request) {
-    const Json& body = request->at("body");
-    if (request->at("agent").get<std::string>() != agent || body.value("tools", Json()).empty()) continue;
+  for (auto& request : requests | std::views::reverse) {
+    const Json& body = request.at("body");
+    if (request.at("agent").get<std::string>() != agent || body.value("tools", Json()).empty()) continue;
     std::string text;
     for (const Json& leaf : body.at("messages").flatten())
       if (leaf.is_string()) text += leaf.get<std::string>() + "\n";
@@ -46,10 +48,10 @@ Conversation converse(const Repo& repo, const std::vector<Turn>& turns, const Wo
   for (const Turn& turn : turns) scripted.push_back(to_json(turn));
 
   Words words{"unshare", ::getuid() == 0 ? "-n" : "-rn", "node", script("model.mjs"), log};
-  words.insert(words.end(), argv.begin(), argv.end());
+  words.append_range(argv);
   Launch launch = repo.launch(words, dump(scripted));
   auto& variables = launch.environment;
-  variables["PATH"] = fmt::format("{}/bin:{}:/usr/sbin", client_packages().native(), variables["PATH"].value_or(""));
+  variables["PATH"] = formatted("{}/bin:{}:/usr/sbin", client_packages().native(), variables["PATH"].value_or(""));
   for (const char* name : {"TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR"}) variables[name] = temporary;
   variables["SHELL"] = "/bin/bash";
   variables["LANG"] = "C.UTF-8";

@@ -42,7 +42,7 @@ TEST_CASE("a brief tells what a change can break and what is known of it", "[del
 TEST_CASE("a brief keeps to its budget, and keeps the goal", "[delegation][brief]") {
   std::string callers;
   for (int n = 0; n < 150; ++n)
-    callers += fmt::format("--- shop/user{0}.py\nfrom shop.mail import greet\ndef use{0}():\n    greet('x')\n", n);
+    callers += formatted("--- shop/user{0}.py\nfrom shop.mail import greet\ndef use{0}():\n    greet('x')\n", n);
   const Shop shop("", callers + std::string(kNotes));
   shop.ok({"task", "add", "Greet", "--goal", "Greet in French", "--target", "greet", "--criterion", "Says Bonjour"});
   const std::string text = shop.pmm({"brief", "--task", "T1", "--budget", "400"}).out;
@@ -55,7 +55,7 @@ TEST_CASE("with many tests, a brief gives the command for the nearest", "[delega
   std::string tests;
   for (int n = 0; n < 30; ++n)
     tests +=
-        fmt::format("--- tests/test_greeting_{}.py\nfrom shop.mail import greet\ndef test_it():\n    greet('x')\n", n);
+        formatted("--- tests/test_greeting_{}.py\nfrom shop.mail import greet\ndef test_it():\n    greet('x')\n", n);
   const Shop shop(GENERATE("test = []", "test = 'python3 -m pytest \"{tests}\"'"), tests);
   CHECK_HAS(shop.pmm({"brief", "greet"}).out, "Run the nearest with:\n  python3 -m pytest tests/test_");
 }

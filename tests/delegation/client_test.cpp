@@ -26,7 +26,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 std::string heard_by(const Conversation& conversation, std::string_view marker) {
   std::string heard;
   for (const Json& request : conversation.requests)
-    if (const std::string messages = dump(request.at("body").at("messages")); contains(messages, marker))
+    if (const std::string messages = dump(request.at("body").at("messages")); messages.contains(marker))
       heard += messages;
   return heard;
 }
@@ -101,10 +101,10 @@ TEST_CASE("real workers take tasks in parallel from add to merge", "[delegation]
 
   const std::string first = heard_by(conversation, one);
   for (const char* part : {"charge uses Cart.total", "skips the repository's git hooks", "tests FAILED"})
-    CHECK(contains(first, part));
-  CHECK(contains(heard_by(conversation, retry), "AssertionError: 0 != 3"));
-  CHECK(contains(heard_by(conversation, retry), R"(\n\nOK)"));  // It was allowed to run the configured tests itself.
-  CHECK(contains(heard_by(conversation, two), "scope FAILED"));
+    CHECK(first.contains(part));
+  CHECK(heard_by(conversation, retry).contains("AssertionError: 0 != 3"));
+  CHECK(heard_by(conversation, retry).contains(R"(\n\nOK)"));  // It was allowed to run the configured tests itself.
+  CHECK(heard_by(conversation, two).contains("scope FAILED"));
 
   CHECK(shop.state("T1") == "merged");
   CHECK(shop.state("T2") == "merged");

@@ -45,7 +45,7 @@ TEST_CASE("the gate runs the real pytest by the command that it composes", "[del
   REQUIRE(pytest);
   const Shop shop("test = []", "--- pytest.ini\n");
   // The first Python on the PATH may be another than pytest's.
-  shop.stand_in("python3", fmt::format("shift 2; exec {} \"$@\"", shell_quote(pytest->native())));
+  shop.stand_in("python3", formatted("shift 2; exec {} \"$@\"", shell_quote(pytest->native())));
   const std::string id = shop.started("Cart.total");
   replace_in(shop, id, "shop/cart.py", "- discount", "+ 1");
   CHECK_HAS(shop.pmm_with_stand_ins({"task", "verify", id}).out, "FAILED tests/test_pay.py::PayTest::test_charge");

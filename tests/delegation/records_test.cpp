@@ -41,13 +41,13 @@ TEST_CASE("concurrent writers lose nothing", "[delegation][records][concurrent]"
 
 TEST_CASE("tasks start and merge at the same time", "[delegation][records][concurrent]") {
   const Shop shop;
-  for (int n = 1; n <= 4; ++n) shop.approved(fmt::format("shop/new{}.py", n));
+  for (int n = 1; n <= 4; ++n) shop.approved(formatted("shop/new{}.py", n));
   const Finished crowd = run(shop.launch({"sh", "-c", R"(for n in 1 2 3 4; do
     (pmm task start T$n && (cd .pmm-worktrees/T$n && echo "X = $n" >shop/new$n.py && git add . && git commit -qm Work) &&
      pmm task verify T$n && pmm task merge T$n) &
   done; wait)"}));
   CHECK(crowd.err.empty());
-  for (int n = 1; n <= 4; ++n) CHECK(shop.read(fmt::format("shop/new{}.py", n)) == fmt::format("X = {}\n", n));
+  for (int n = 1; n <= 4; ++n) CHECK(shop.read(formatted("shop/new{}.py", n)) == formatted("X = {}\n", n));
 }
 
 TEST_CASE("a step that is killed can be run again", "[delegation][records][slow]") {
@@ -103,7 +103,7 @@ TEST_CASE("a log opens as people save it, and a damaged one harms no other task"
 TEST_CASE("a thousand tasks that all overlap give an answer of linear size", "[delegation][records]") {
   const Shop shop;
   for (int n = 1; n <= 1000; ++n)
-    shop.write(log_of(shop, fmt::format("T{}", n)), R"({"event":"added","format":1,"title":"x","targets":["greet"]})");
+    shop.write(log_of(shop, formatted("T{}", n)), R"({"event":"added","format":1,"title":"x","targets":["greet"]})");
   const Json list = shop.ok({"task", "list"});
   CHECK(list.at("tasks").size() == 1000);
   CHECK(list.at("overlaps").size() <= 8000);

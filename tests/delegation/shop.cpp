@@ -57,8 +57,8 @@ echo "1 passed"
 
 Shop::Shop(std::string_view settings, std::string_view more_files) : Repo(kFiles) {
   std::string toml = "[task]\n";
-  if (!contains(settings, "test =")) toml += "test = 'sh run-tests.sh {tests}'\n";
-  if (!contains(settings, "worker =")) toml += fmt::format("worker = 'sh {}/worker.sh'\n", scratch().native());
+  if (!settings.contains("test =")) toml += "test = 'sh run-tests.sh {tests}'\n";
+  if (!settings.contains("worker =")) toml += formatted("worker = 'sh {}/worker.sh'\n", scratch().native());
   write(".pmm.toml", toml.append(settings) + "\n");
   write_all(more_files);
   commit("Open the shop");
@@ -134,7 +134,7 @@ void Shop::stand_in(const std::string& program, std::string_view script) const {
 Finished Shop::pmm_with_stand_ins(Words arguments) const {
   arguments.insert(arguments.begin(), "pmm");
   Launch command = launch(std::move(arguments));
-  command.environment["PATH"] = fmt::format("{}/bin:{}", scratch().native(), command.environment["PATH"].value_or(""));
+  command.environment["PATH"] = formatted("{}/bin:{}", scratch().native(), command.environment["PATH"].value_or(""));
   return run(command);
 }
 

@@ -49,12 +49,12 @@ inline std::string owned(std::string text) { return text; }
   do {                                                \
     const std::string whole = pmm::test::owned(text); \
     INFO(whole);                                      \
-    CHECK(pmm::contains(whole, part));                \
+    CHECK(whole.contains(part));                      \
   } while (false)
 
 #define CHECK_LACKS(text, part)                       \
   do {                                                \
     const std::string whole = pmm::test::owned(text); \
     INFO(whole);                                      \
-    CHECK_FALSE(pmm::contains(whole, part));          \
+    CHECK_FALSE(whole.contains(part));                \
   } while (false)

@@ -99,12 +99,12 @@ TEST_CASE("titles and names stay text", "[delegation][task]") {
     shop.ok({"task", "plan", id, "$(touch pwned)"});
     shop.ok({"task", "approve", id});
     CHECK(shop.ok({"task", "start", id}).at("title") == title);
-    shop.work(id, "shop/mail.py", fmt::format("\n\ndef {}():\n    greet('')\n", id));
+    shop.work(id, "shop/mail.py", formatted("\n\ndef {}():\n    greet('')\n", id));
     shop.commit("Meanwhile");
     CHECK(shop.verify(id).empty());
     CHECK_HAS(shop.check(id, "tests"), file);
     shop.ok({"task", "merge", id});
-    CHECK(shop.git({"log", "-1", "--format=%s"}) == fmt::format("Merge {}: {}\n", id, title));
+    CHECK(shop.git({"log", "-1", "--format=%s"}) == formatted("Merge {}: {}\n", id, title));
   }
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(shop.scratch()))
     CHECK(entry.path().filename() != "pwned");
@@ -113,7 +113,7 @@ TEST_CASE("titles and names stay text", "[delegation][task]") {
 TEST_CASE("only start, verify and merge run the project's commands", "[delegation][task]") {
   std::string settings = "silent_tests = true\n";
   for (const char* key : {"setup", "test", "build", "lint", "functional", "visual", "post_merge"})
-    settings += fmt::format("{0} = 'echo {0} >> \"$PMM_ORIGIN/../ran\"'\n", key);
+    settings += formatted("{0} = 'echo {0} >> \"$PMM_ORIGIN/../ran\"'\n", key);
   const Shop shop(settings);
   const auto ran = [&] { return one_line(read_file(shop.scratch() / "ran").value_or("")); };
   const std::string id = shop.started("greet");

@@ -73,7 +73,7 @@ for line in "-----BEGIN PRIVATE"" KEY-----" MIIEvQIBADANBgkqhkiG9w0BAQEFAASC Kq3
 done
 echo still working; sleep 600)");
   const fs::path log = shop.root() / ".git/pmm-state/tasks" / id / "worker-1.log";
-  eventually([&] { return contains(read_file(log).value_or(""), "still working"); });
+  eventually([&] { return read_file(log).value_or("").contains("still working"); });
   const std::string text = shop.read(log);
   shop.ok({"task", "cancel", id});
   CHECK_HAS(text, "token [secret]\n");

@@ -55,7 +55,8 @@ Launch Repo::launch(Words argv, std::string input) const {
   if (argv.at(0) == "pmm") argv[0] = binary();
   Launch launch{.argv = std::move(argv), .folder = root_, .input = std::move(input)};
   for (char** entry = environ; *entry != nullptr; ++entry)
-    if (!contains(*entry, "SAN_OPTIONS=")) launch.environment[std::string(*entry, std::strcspn(*entry, "="))];
+    if (!std::string_view(*entry).contains("SAN_OPTIONS="))
+      launch.environment[std::string(*entry, std::strcspn(*entry, "="))];
   launch.environment["HOME"] = home();
   launch.environment["GIT_CONFIG_NOSYSTEM"] = "1";
   launch.environment["PATH"] = fs::path(binary()).parent_path().native() + ":" + environment("PATH").value_or("");

@@ -15,8 +15,8 @@ constexpr int kFiles = 60;
 
 void write_caller(const Repo& repo, int number, int version) {
   std::string text = "from lib import total\ndef run(): total()\n";
-  for (int filler = 0; filler < 20; ++filler) text += fmt::format("def f{}_{}(): return run()\n", version, filler);
-  replace_file(repo.root() / fmt::format("m{}.py", number), text);
+  for (int filler = 0; filler < 20; ++filler) text += formatted("def f{}_{}(): return run()\n", version, filler);
+  replace_file(repo.root() / formatted("m{}.py", number), text);
 }
 
 void fill(const Repo& repo) {

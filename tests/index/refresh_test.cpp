@@ -122,8 +122,8 @@ TEST_CASE("After any edits the refreshed graph equals a fresh one", "[core]") {
       for (int edit = 0; edit < 3; ++edit) editor.edit();
       const Finished refreshed = repo.pmm({"export", "-v"});
       REQUIRE(refreshed.ok());
-      REQUIRE_FALSE(contains(refreshed.err, "rebuilding"));
-      REQUIRE(contains(refreshed.out, R"("kind":"call")"));
+      REQUIRE_FALSE(refreshed.err.contains("rebuilding"));
+      REQUIRE(refreshed.out.contains(R"("kind":"call")"));
       REQUIRE(refreshed.out == repo.pmm({"export", "--no-cache"}).out);
     }
   }

@@ -42,7 +42,7 @@ TEST_CASE("Neither an edit nor a save by rename needs git", "[scan]") {
   repo.write("src/c.py", "");
   const Finished needed = without_git("six");
   CHECK(needed.status == 2);
-  CHECK(contains(needed.err, "cannot run git"));
+  CHECK(needed.err.contains("cannot run git"));
 }
 
 TEST_CASE("The user's own ignore file is obeyed as it changes", "[scan]") {
@@ -70,7 +70,7 @@ TEST_CASE("A home folder is not taken for a project", "[scan]") {
   const Repo repo;
   const Finished refused = run(repo.launch({"sh", "-c", "cd && pmm map"}));
   CHECK(refused.status == 2);
-  CHECK(contains(refused.err, "is not a project"));
+  CHECK(refused.err.contains("is not a project"));
 }
 
 TEST_CASE("Answers stay fresh when the index cannot be written", "[scan][slow]") {
@@ -88,7 +88,7 @@ TEST_CASE("Answers stay fresh when the index cannot be written", "[scan][slow]")
 TEST_CASE("An index damaged anywhere gives the right answer", "[scan]") {
   const Repo repo;
   for (int file = 0; file < 60; ++file)
-    repo.write(fmt::format("m{}.py", file), fmt::format("from m{0} import f{0}\ndef f{1}(): f{0}()\n", file / 2, file));
+    repo.write(formatted("m{}.py", file), formatted("from m{0} import f{0}\ndef f{1}(): f{0}()\n", file / 2, file));
   const std::string expected = repo.pmm({"export"}).out;
   std::mt19937 random(7);
   for (int round = 0; round < 80; ++round) {

@@ -33,7 +33,7 @@ TEST_CASE("A setting that would have no effect is refused, with what may have be
   const Finished finished = repo.pmm({"index"});
   INFO(finished.err);
   CHECK(finished.status == 2);
-  CHECK(contains(finished.err, message));
+  CHECK(finished.err.contains(message));
 }
 
 }  // namespace pmm::test

@@ -106,7 +106,7 @@ TEST_CASE("Every edit changes the stamp, even at once and with the old size and 
   const auto modified = fs::last_write_time(repo.root() / "a.py");
   Hash last = scanner.scan().stamp();
   for (int edit = 0; edit < 200; ++edit) {
-    repo.write("a.py", fmt::format("x = {}\n", edit % 10));
+    repo.write("a.py", formatted("x = {}\n", edit % 10));
     fs::last_write_time(repo.root() / "a.py", modified);
     const Hash stamp = scanner.scan().stamp();
     REQUIRE(stamp != std::exchange(last, stamp));

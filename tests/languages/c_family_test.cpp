@@ -157,12 +157,12 @@ void second(void) {
 void third(void) { step(3); }
 )";
   for (const std::string file : {"a.c", "a.cpp"})
-    check_edges("--- " + file + code, fmt::format(R"(
+    check_edges("--- " + file + code, formatted(R"(
 {0}:3 first -> {0}:1 step
 {0}:6 second -> {0}:1 step
 {0}:8 third -> {0}:1 step
 )",
-                                                  file));
+                                                file));
 }
 
 TEST_CASE("An include leads beside its file, or else to the nearest path that ends like it", "[languages][c]") {
@@ -371,8 +371,7 @@ TEST_CASE("Preparing any text keeps its offsets and lines, and reading it ends",
                                              "__user "};
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   const auto breaks = [](std::string text) {
-    std::replace_if(
-        text.begin(), text.end(), [](char letter) { return letter != '\n'; }, ' ');
+    std::replace_if(text.begin(), text.end(), [](char letter) { return letter != '\n'; }, ' ');
     return text;
   };
   for (int round = 0; round < 3000; ++round) {

@@ -25,8 +25,8 @@ std::string edges_of(const Repo& repo, std::string_view kind) {
     const auto field = [&](const char* name) {
       return edge[name].is_string() ? edge[name].get<std::string>() : edge[name].dump();
     };
-    text += one_line(fmt::format("{}:{} {} -> {}:{} {}", field("file"), field("line"), field("from"), field("to_file"),
-                                 field("to_line"), field("to_name"))) +
+    text += one_line(formatted("{}:{} {} -> {}:{} {}", field("file"), field("line"), field("from"), field("to_file"),
+                               field("to_line"), field("to_name"))) +
             "\n";
   }
   return text;
@@ -41,7 +41,7 @@ void check_routes(std::string_view files, std::string_view expected) {
   std::multiset<std::string> routes;
   for (const Json& route : map["routes"])
     routes.insert(one_line(
-        fmt::format("{} {} {}", route.value("method", ""), route.value("path", ""), route.value("handler", ""))));
+        formatted("{} {} {}", route.value("method", ""), route.value("path", ""), route.value("handler", ""))));
   std::string text;
   for (const std::string& route : routes) text += route + "\n";
   CHECK(text == tidied(expected));

@@ -153,8 +153,8 @@ class CartTest {
 }
 )");
   const std::string tests = repo.json({"impact", "Cart.total"})["test_functions"].dump();
-  CHECK(contains(tests, "addsUp"));
-  CHECK_FALSE(contains(tests, "startsEmpty"));
+  CHECK(tests.contains("addsUp"));
+  CHECK_FALSE(tests.contains("startsEmpty"));
 }
 
 }  // namespace pmm::test

@@ -35,8 +35,8 @@ TEST_CASE("history says what happened, committed or not", "[memory][check]") {
   CHECK(anchors_of(repo) == expected);
   const Finished checked = repo.pmm({"check"});
   CHECK(checked.status == 1);
-  CHECK(contains(checked.out,
-                 "CLAUDE.md:3: error: `Cart.clear` is missing: removed from shop/cart.py in " + commit.substr(0, 7)));
+  CHECK(checked.out.contains("CLAUDE.md:3: error: `Cart.clear` is missing: removed from shop/cart.py in " +
+                             commit.substr(0, 7)));
 }
 
 TEST_CASE("successors are followed through several commits", "[memory][check]") {
@@ -119,15 +119,15 @@ TEST_CASE("a name in any script can go stale", "[memory][check]") {
 
 TEST_CASE("the sample of a change shows no line of a key", "[memory][check]") {
   const auto signer = [](std::string_view line) {
-    return fmt::format("def sign_order():\n    return \"\"\"-----BEGIN PRIVATE KEY-----\n{}\n\"\"\"\n",
-                       repeated(line, 4));
+    return formatted("def sign_order():\n    return \"\"\"-----BEGIN PRIVATE KEY-----\n{}\n\"\"\"\n",
+                     repeated(line, 4));
   };
   const Repo repo("--- CLAUDE.md\n`sign_order` is slow.\n");
   repo.write("a.py", signer("Zq8Lw2Xv9TkP4mRb"));
   repo.commit();
   repo.write("a.py", signer("Zq8Lw2YhC3nJd6Gs"));
   CHECK(findings_of(repo) == Words{"warning changed CLAUDE.md:1"});
-  CHECK_FALSE(contains(repo.pmm({"check"}).out, "Zq8Lw2"));
+  CHECK_FALSE(repo.pmm({"check"}).out.contains("Zq8Lw2"));
 }
 
 TEST_CASE("a tree's entries are judged by their place", "[memory][check]") {
@@ -146,7 +146,7 @@ TEST_CASE("a tree whose top was renamed or moved is stale as a whole", "[memory]
     fs::create_directories((repo.root() / home).parent_path());
     repo.git({"mv", "shop", home});
     repo.commit();
-    CHECK(anchors_of(repo) == Words{fmt::format("shop/: {} {}", home == "store" ? "renamed" : "moved", home),
+    CHECK(anchors_of(repo) == Words{formatted("shop/: {} {}", home == "store" ? "renamed" : "moved", home),
                                     "cart.py: moved " + home + "/cart.py", "pay.py: moved " + home + "/pay.py"});
   }
 }
@@ -183,7 +183,7 @@ TEST_CASE("a bare name is stale since its last namesake went, and a common one o
   repo.remove("app");
   const std::string commit = repo.commit();
   CHECK(anchors_of(repo) == Words{"logger.ts: missing"});
-  CHECK(contains(repo.pmm({"check"}).out, commit.substr(0, 7)));
+  CHECK(repo.pmm({"check"}).out.contains(commit.substr(0, 7)));
 }
 
 TEST_CASE("a test in a command, a generic type and a package are tied, and a slash command is not", "[memory][check]") {
@@ -210,12 +210,12 @@ TEST_CASE("without history, explicit anchors are checked and the limit is stated
   const Repo shallow({}, Repo::Git::no);
   shallow.git({"clone", "-q", "--depth=1", "file://" + origin.root().native(), "."});
   CHECK(anchors_of(shallow) == Words{"shop/pay.py#charge_card: missing", "gone/x.py#Thing: missing"});
-  CHECK(contains(shallow.pmm({"check"}).out, "shallow clone"));
+  CHECK(shallow.pmm({"check"}).out.contains("shallow clone"));
   shallow.git({"fetch", "-q", "--unshallow"});
   CHECK(anchors_of(shallow) == Words{"shop/pay.py#charge_card: missing", "charge_card(): missing"});
   shallow.remove(".git");
   CHECK(anchors_of(shallow).size() == 2);
-  CHECK(contains(shallow.pmm({"check"}).out, "no git history"));
+  CHECK(shallow.pmm({"check"}).out.contains("no git history"));
 }
 
 TEST_CASE("a partial clone is checked as far as it goes, and nothing is fetched", "[memory][check]") {
@@ -230,7 +230,7 @@ TEST_CASE("a partial clone is checked as far as it goes, and nothing is fetched"
     partial.git({"clone", "-q", filter, "file://" + origin.root().native(), "."});
     const std::string objects = partial.git({"count-objects", "-v"});
     CHECK(anchors_of(partial) == Words{"shop/pay.py#charge_card: missing", "Cart.clear: ok shop/cart.py#Cart.clear"});
-    CHECK(contains(partial.pmm({"check"}).out, "partial clone"));
+    CHECK(partial.pmm({"check"}).out.contains("partial clone"));
     CHECK(partial.git({"count-objects", "-v"}) == objects);
   }
 }
@@ -250,7 +250,7 @@ TEST_CASE("each repository of a workspace has its own history", "[memory][check]
       Repo::Git::no);
   for (const Words& step : {Words{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}}) {
     Words arguments{"-C", "shop-ios"};
-    arguments.insert(arguments.end(), step.begin(), step.end());
+    arguments.append_range(step);
     workspace.git(arguments);
   }
   workspace.write("shop-ios/cart.py", "");
@@ -271,7 +271,7 @@ TEST_CASE("changed code is a warning until the note is confirmed or edited", "[m
   CHECK(findings_of(repo) == both);
   const Finished checked = repo.pmm({"check"});
   CHECK(checked.status == 0);
-  CHECK(contains(checked.out, "note: `charge_card()` is idempotent.\n    - return False\n    + raise Declined()"));
+  CHECK(checked.out.contains("note: `charge_card()` is idempotent.\n    - return False\n    + raise Declined()"));
   CHECK(repo.json({"where", "charge_card"}).at("notes").at(0).at("status") == "changed");
   repo.commit();
   repo.pmm({"refresh"});
@@ -319,11 +319,11 @@ TEST_CASE("what the caches remember equals what history says afresh", "[memory][
   const Repo repo;
   std::string notes;
   const auto body = [](unsigned n) {
-    return fmt::format("(a):\n    return [a * {0} + b{0} for b{0} in c{0}(a, 'x{0}')]\n", n);
+    return formatted("(a):\n    return [a * {0} + b{0} for b{0} in c{0}(a, 'x{0}')]\n", n);
   };
   for (unsigned n = 0; n < 8; ++n) {
-    repo.write(fmt::format("lib/m{}.py", n), fmt::format("def job_{}{}", n, body(n)));
-    notes += fmt::format("- `job_{0}()` and `lib/m{0}.py`\n", n);
+    repo.write(formatted("lib/m{}.py", n), formatted("def job_{}{}", n, body(n)));
+    notes += formatted("- `job_{0}()` and `lib/m{0}.py`\n", n);
   }
   repo.write("CLAUDE.md", notes);
   repo.commit();
@@ -331,10 +331,10 @@ TEST_CASE("what the caches remember equals what history says afresh", "[memory][
   std::mt19937 random(7);
   for (unsigned step = 0; step < 10; ++step) {
     const auto n = static_cast<unsigned>(random() % 8);
-    const std::string file = fmt::format("lib/m{}.py", n);
+    const std::string file = formatted("lib/m{}.py", n);
     if (step % 3 == 0) repo.remove(file);
-    if (step % 3 == 1) repo.write(file, fmt::format("def task_{}{}", step, body(n)));
-    if (step % 3 == 2) repo.write(file, fmt::format("def job_{}{}", n, body(step)));
+    if (step % 3 == 1) repo.write(file, formatted("def task_{}{}", step, body(n)));
+    if (step % 3 == 2) repo.write(file, formatted("def job_{}{}", n, body(step)));
     if (random() % 3 != 0) {
       repo.commit();
       if (random() % 2 == 0) repo.git({"checkout", "-q", random() % 2 == 0 ? "side" : "main"});

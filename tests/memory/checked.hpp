@@ -28,15 +28,15 @@ inline Words findings_of(const Repo& repo, Words flags = {}) {
   const Json result = repo.json(flags);
   Words lines;
   for (const Json& finding : result.at("findings"))
-    lines.push_back(fmt::format("{} {} {}:{}", finding.at("severity").get<std::string>(),
-                                finding.at("rule").get<std::string>(), name_of(finding.at("doc").get<std::string>()),
-                                finding.at("line").get<int>()));
+    lines.push_back(formatted("{} {} {}:{}", finding.at("severity").get<std::string>(),
+                              finding.at("rule").get<std::string>(), name_of(finding.at("doc").get<std::string>()),
+                              finding.at("line").get<int>()));
   return lines;
 }
 
 inline void replace_in(const Repo& repo, const fs::path& path, std::string_view from, std::string_view to) {
   std::string text = repo.read(path);
-  REQUIRE(contains(text, from));
+  REQUIRE(text.contains(from));
   repo.write(path, text.replace(text.find(from), from.size(), to));
 }
 

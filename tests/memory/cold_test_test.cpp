@@ -60,7 +60,7 @@ struct Shop : Repo {
     summary += " " + reason["rule"].get<std::string>();
     return reason["file"].is_null()
                ? summary
-               : fmt::format("{} {}:{}", summary, reason["file"].get<std::string>(), reason["line"].get<int>());
+               : formatted("{} {}:{}", summary, reason["file"].get<std::string>(), reason["line"].get<int>());
   }
 };
 
@@ -151,7 +151,7 @@ TEST_CASE("a secret is rejected, and never shown", "[memory][cold-test]") {
          {Words{"cold-test", "-v", text}, Words{"cold-test", "--json", text}, Words{"remember", text}}) {
       const Finished run = shop.pmm(command);
       CHECK(run.status == 1);
-      CHECK_FALSE(contains(run.out + run.err, "hunter2"));
+      CHECK_FALSE((run.out + run.err).contains("hunter2"));
     }
   }
 }
@@ -165,7 +165,7 @@ TEST_CASE("a quote shows no part of a secret that its passage cuts", "[memory][c
   for (const char* text : {"The zeppelin hangar was rekeyed after the burglary in Friedrichshafen.",
                            "In `connect`, `db_password` defaults to 1."}) {
     const std::string answer = dump(shop.judge(text));
-    CHECK(contains(answer, "reject"));
+    CHECK(answer.contains("reject"));
     CHECK_FALSE(contains_any(answer, {"Zq8Lw2", "84629173"}));
   }
 }
@@ -212,7 +212,7 @@ TEST_CASE("a text that cannot be a note is wrong usage", "[memory][cold-test]") 
   for (const std::string& text : {std::string(" \n"), std::string(20'000, 'a'), std::string("a\0b", 3)}) {
     const Finished run = shop.pmm({"cold-test", "-"}, text);
     CHECK(run.status == 2);
-    CHECK(contains(run.err, "the text"));
+    CHECK(run.err.contains("the text"));
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 Finished try_commit(const Repo& repo, const Words& flags = {}) {
   Words argv{"git", "commit", "-qm", "Change"};
-  argv.insert(argv.end(), flags.begin(), flags.end());
+  argv.append_range(flags);
   return run(repo.launch(argv));
 }
 
@@ -38,14 +38,14 @@ TEST_CASE("init creates what is missing and overwrites nothing", "[memory][check
   repo.write(".mental-model/current-state.md", "Mine");
   repo.write("CLAUDE.md", "Mine");
   const std::string hook = repo.read(".git/hooks/pre-commit");
-  CHECK(contains(repo.pmm({"init"}).out, "add this line"));
+  CHECK(repo.pmm({"init"}).out.contains("add this line"));
   CHECK(repo.read("CLAUDE.md") + repo.read(".mental-model/current-state.md") == "MineMine");
   CHECK(repo.read(".git/hooks/pre-commit") == hook);
 
   const Repo plain({}, Repo::Git::no);
   CHECK(plain.pmm({"init", "--where", "../out"}).status == 2);
   REQUIRE(plain.pmm({"init", "--where", "dev-cases", "--name", "shop"}).ok());
-  CHECK(contains(plain.read("CLAUDE.md"), "dev-cases/shop/"));
+  CHECK(plain.read("CLAUDE.md").contains("dev-cases/shop/"));
   CHECK(findings_of(plain).empty());
 }
 
@@ -66,7 +66,7 @@ TEST_CASE("the hook judges what is staged, and stops only what the commit breaks
 
   const Finished stopped = try_commit(repo, {"-a"});
   CHECK(!stopped.ok());
-  CHECK(contains(stopped.err, "CLAUDE.md:1: error: `charge_card()` was renamed to shop/pay.py#settle_up"));
+  CHECK(stopped.err.contains("CLAUDE.md:1: error: `charge_card()` was renamed to shop/pay.py#settle_up"));
   CHECK(!try_commit(repo, {"shop/pay.py"}).ok());
 
   repo.git({"add", "shop/pay.py"});
@@ -89,8 +89,8 @@ TEST_CASE("old rot, personal notes and logs only warn", "[memory][check]") {
   repo.write("shop/cart.py", "");
   const Finished passed = try_commit(repo, {"-a"});
   CHECK(passed.ok());
-  CHECK(contains(passed.err, "CLAUDE.md:1: warning"));
-  CHECK(contains(passed.err, "DECISIONS.md:2: warning"));
+  CHECK(passed.err.contains("CLAUDE.md:1: warning"));
+  CHECK(passed.err.contains("DECISIONS.md:2: warning"));
 }
 
 TEST_CASE("a merge is not blamed for the rot that it brings", "[memory][check]") {
@@ -127,7 +127,7 @@ TEST_CASE("the hook works in a linked worktree, and gives way if pmm fails", "[m
   repo.write(".pmm.toml", "not toml");
   const Finished passed = try_commit(repo, {"-a"});
   CHECK(passed.ok());
-  CHECK(contains(passed.err, "pmm did not run"));
+  CHECK(passed.err.contains("pmm did not run"));
 
   Launch without = repo.launch({"sh", ".git/hooks/pre-commit"});
   without.environment["PATH"] = "/nonexistent";
@@ -144,7 +144,7 @@ TEST_CASE("the hook is installed beside an existing one", "[memory][check]") {
   }
   repo.pmm({"init"});
   repo.git({"add", "-A"});
-  CHECK(contains(try_commit(repo).err, "ran"));
+  CHECK(try_commit(repo).err.contains("ran"));
   repo.remove("shop/pay.py");
   CHECK(!try_commit(repo, {"-a"}).ok());
 }
@@ -154,15 +154,15 @@ TEST_CASE("a tracked hooks folder is left alone", "[memory][check]") {
   repo.commit();
   SECTION("used directly") { repo.git({"config", "core.hooksPath", ".husky"}); }
   SECTION("behind a generated one") { repo.git({"config", "core.hooksPath", ".husky/_"}); }
-  CHECK(contains(repo.pmm({"init"}).out,
-                 ".husky/pre-commit: the hooks folder is tracked, so add this line yourself:\npmm check --staged"));
+  CHECK(repo.pmm({"init"}).out.contains(
+      ".husky/pre-commit: the hooks folder is tracked, so add this line yourself:\npmm check --staged"));
   CHECK(repo.git({"status", "--porcelain", "--ignored", ".husky"}).empty());
 }
 
 TEST_CASE("fix rewrites certain anchors and keeps every other byte", "[memory][check]") {
   const Repo repo(kShop);
   const auto note = [](std::string_view method, std::string_view pay, std::string_view line) {
-    return fmt::format(
+    return formatted(
         "\xEF\xBB\xBF# 购物车\r\n- `Cart::{0}(tax)`，见 [x](../{1})。\r\n-  `{1}#charge_card`\t\xE9\r\n- `{2}` and "
         "`Cart.clear`",
         method, pay, line);
@@ -175,7 +175,7 @@ TEST_CASE("fix rewrites certain anchors and keeps every other byte", "[memory][c
   replace_in(repo, "shop/cart.py", "class Cart", "def first():\n    a = 1\n    return a\n\nclass Cart");
   replace_in(repo, "shop/cart.py", "self.items = []", "self.items = None");
   const std::string before = repo.read("docs/rules.md");
-  CHECK(contains(repo.pmm({"check", "--fix", "--dry-run"}).out, "+- `cart.py#Cart.total_price` and"));
+  CHECK(repo.pmm({"check", "--fix", "--dry-run"}).out.contains("+- `cart.py#Cart.total_price` and"));
   CHECK(repo.read("docs/rules.md") == before);
 
   repo.pmm({"check", "--fix"});
@@ -201,7 +201,7 @@ TEST_CASE("fix moves the file that a symbol is said to be in, and leaves doubt a
 TEST_CASE("a fix that is killed leaves each note whole, and the next one finishes",
           "[memory][check][slow][concurrent]") {
   const Repo repo(kShop);
-  const auto path = [](int index) { return fmt::format(".claude/rules/{}.md", index); };
+  const auto path = [](int index) { return formatted(".claude/rules/{}.md", index); };
   const std::string before = repeated("`shop/pay.py` pays.\n", 20);
   const std::string after = repeated("`billing.py` pays.\n", 20);
   for (int index = 0; index < 20; ++index) repo.write(path(index), before);
@@ -237,7 +237,7 @@ TEST_CASE("a hook that may act on its own name is left alone", "[memory][check][
     write_script(repo, ".git/hooks/pre-commit",
                  "#!/usr/bin/env python3\nimport sys\nexit(sys.argv[0].endswith('commit'))\n");
   }
-  CHECK(contains(repo.pmm({"init"}).out, "its own name, so add this line yourself"));
+  CHECK(repo.pmm({"init"}).out.contains("its own name, so add this line yourself"));
   repo.git({"add", "-A"});
   CHECK(!try_commit(repo).ok());
 }
@@ -273,9 +273,9 @@ TEST_CASE("comparing with the working tree runs no filter or hook, and leaves th
 
   for (const Words& command : {Words{"check"}, Words{"check", "--staged"}, Words{"refresh"}}) repo.json(command);
   const std::string changed = dump(repo.json({"impact", "--diff"}));
-  CHECK(contains(changed, "other.bin"));
-  CHECK(!contains(changed, "model.bin"));
-  CHECK(!contains(changed, "data.json"));
+  CHECK(changed.contains("other.bin"));
+  CHECK(!changed.contains("model.bin"));
+  CHECK(!changed.contains("data.json"));
   CHECK(!fs::exists(repo.scratch() / "ran"));
   CHECK(repo.read(".git/index") == index);
 }

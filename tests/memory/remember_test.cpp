@@ -120,9 +120,9 @@ TEST_CASE("check --derivable shows the notes that the code has made redundant", 
   const Notes repo;
   const std::string fact = "The acquirer bills every attempt, even a declined one.";
   repo.ask({"remember", fact});
-  CHECK_FALSE(contains(repo.ask({"check", "--derivable"}).dump(), "derivable"));
+  CHECK_FALSE(repo.ask({"check", "--derivable"}).dump().contains("derivable"));
   repo.write("gateway.py", "def send():\n    # " + fact + "\n    return 1\n");
-  CHECK(contains(repo.ask({"check", "--derivable"}).dump(), R"("rule":"derivable")"));
+  CHECK(repo.ask({"check", "--derivable"}).dump().contains(R"("rule":"derivable")"));
   repo.write("CLAUDE.md", fact + " <!-- pmm:ignore -->\n");
   for (const Json& finding : Json(repo.ask({"check", "--derivable"})["findings"])) CHECK(finding["doc"] != "CLAUDE.md");
 }
@@ -189,7 +189,7 @@ TEST_CASE("twenty writers at once lose nothing, and store a fact once", "[memory
   for (std::future<Finished>& writer : writers) written += writer.get().ok() ? 1 : 0;
   CHECK(written == 20);
   CHECK(lines_of(repo.note("MEMORY.md")).size() == 20);
-  for (unsigned number = 0; number < 20; ++number) CHECK(contains(repo.note("MEMORY.md"), distinct_fact(number)));
+  for (unsigned number = 0; number < 20; ++number) CHECK(repo.note("MEMORY.md").contains(distinct_fact(number)));
   CHECK(repo.recalled({}).size() == 20);
 }
 
@@ -265,7 +265,7 @@ Their password.
         Words{"Redis | 2026-05 | Status: Active", "Memcached | 2025-01 | Status: Superseded"});
   CHECK(repo.recalled({"sessions"}).size() == 3);
   CHECK(repo.recalled({"--kind", "rule"}) == Words{"Pushing"});
-  CHECK(contains(repo.pmm({"recall", "--budget", "30"}).out, "more"));
+  CHECK(repo.pmm({"recall", "--budget", "30"}).out.contains("more"));
 }
 
 TEST_CASE("a memory folder that the repository chooses leads nowhere else", "[memory][remember][trust]") {
@@ -288,9 +288,9 @@ TEST_CASE("a memory folder that the repository chooses leads nowhere else", "[me
 TEST_CASE("an entry of the state cannot replace a memory", "[memory][remember][trust]") {
   const Repo repo(kFiles);
   REQUIRE(repo.pmm({"remember", "--shared", "--force", "--title", "bank", "The bank closes on Mondays"}).ok());
-  CHECK(contains(repo.pmm({"remember", "--state", "debt", "--update", "bank", "Billing closes on Tuesdays"}).err,
-                 "no entry of current-state.md"));
-  CHECK(contains(repo.read(".mental-model/memory/bank.md"), "Mondays"));
+  CHECK(repo.pmm({"remember", "--state", "debt", "--update", "bank", "Billing closes on Tuesdays"})
+            .err.contains("no entry of current-state.md"));
+  CHECK(repo.read(".mental-model/memory/bank.md").contains("Mondays"));
 }
 
 TEST_CASE("an index line that serves several notes outlasts one of them", "[memory][remember][trust]") {

@@ -113,8 +113,8 @@ TEST_CASE("a repository cannot make pmm read outside it", "[memory][check]") {
 
   repo.git({"rm", "-q", "--cached", ".claude/settings.local.json"});
   const Finished trusted = repo.pmm({"check"});
-  CHECK(contains(trusted.out, "notes.md:1: error: this looks like a secret"));
-  CHECK(!contains(trusted.out, "aB3dE9"));
+  CHECK(trusted.out.contains("notes.md:1: error: this looks like a secret"));
+  CHECK(!trusted.out.contains("aB3dE9"));
 }
 
 TEST_CASE("a note that cannot be read says why", "[memory][check]") {
@@ -125,9 +125,9 @@ TEST_CASE("a note that cannot be read says why", "[memory][check]") {
   repo.write("AGENTS.md", repeated("0123456789abcde\n", 140'000));
   repo.write("DECISIONS.md", "### One\rFirst.\r### Two\rSecond.\r");
   const std::string out = repo.pmm({"check"}).out;
-  CHECK(contains(out, "CLAUDE.md:1: error: not checked: it is UTF-16"));
-  CHECK(contains(out, "larger than the limit"));
-  CHECK(contains(out, "DECISIONS.md:1: error: not checked: its lines end in CR alone"));
+  CHECK(out.contains("CLAUDE.md:1: error: not checked: it is UTF-16"));
+  CHECK(out.contains("larger than the limit"));
+  CHECK(out.contains("DECISIONS.md:1: error: not checked: its lines end in CR alone"));
 }
 
 TEST_CASE("findings render for GitHub and as SARIF", "[memory][check]") {
@@ -168,15 +168,15 @@ def save():
 )");
   CHECK(findings_of(repo) == Words{"error cycle order.py:1", "error layer rows.py:3", "error file-size rows.py:4",
                                    "error layer page.py:2", "warning settings .pmm.toml:1"});
-  CHECK(contains(repo.pmm({"check"}).out, "core/order.py → db/rows.py → core/order.py"));
+  CHECK(repo.pmm({"check"}).out.contains("core/order.py → db/rows.py → core/order.py"));
   repo.commit();
   CHECK(repo.pmm({"check", "--since", "HEAD"}).ok());
   repo.write("core/order.py", "from ui.page import render\n");
   CHECK(findings_of(repo, {"--since", "HEAD"}).at(0) == "error layer order.py:1");
   repo.write(".pmm.toml", "[architecture]\nlayer = []\n");
-  CHECK(contains(repo.pmm({"check"}).err, "no setting `architecture.layer`; did you mean 'architecture.layers'?"));
+  CHECK(repo.pmm({"check"}).err.contains("no setting `architecture.layer`; did you mean 'architecture.layers'?"));
   repo.write(".pmm.toml", "[architecture.forbid]\nfrom = \"core\"\nto = \"ui\"\nreason = \"one rule alone\"\n");
-  CHECK(contains(repo.pmm({"check"}).out, "one rule alone"));
+  CHECK(repo.pmm({"check"}).out.contains("one rule alone"));
 }
 
 TEST_CASE("refresh lists what happened since the model was verified", "[memory][check]") {
@@ -188,7 +188,7 @@ TEST_CASE("refresh lists what happened since the model was verified", "[memory][
   repo.write(".mental-model/current-state.md",
              repo.read(".mental-model/current-state.md") + "\n- `charge_card()` is slow.\n");
   repo.commit();
-  CHECK(contains(repo.pmm({"refresh"}).out, "Nothing needs a look"));
+  CHECK(repo.pmm({"refresh"}).out.contains("Nothing needs a look"));
   repo.write_all(
       "--- package.json\n{\"dependencies\": {\"a\": \"2\", \"c\": \"1\"}}\n--- mail/send.py\n--- mail/queue.py\n");
   repo.remove("shop/pay.py");
@@ -201,8 +201,8 @@ TEST_CASE("refresh lists what happened since the model was verified", "[memory][
   const Json result = repo.json({"refresh"});
   Words changes;
   for (const Json& change : result.at("changes"))
-    changes.push_back(fmt::format("{} {} {}", change.at("change").get<std::string>(),
-                                  change.at("file").get<std::string>(), change.at("text").get<std::string>()));
+    changes.push_back(formatted("{} {} {}", change.at("change").get<std::string>(),
+                                change.at("file").get<std::string>(), change.at("text").get<std::string>()));
   CHECK(changes == Words{"changed package.json a 1 → 2", "added package.json c 1", "removed package.json b",
                          "changed requirements.txt flask ==2 → ==3", "added mail/ 2 files", "removed shop/pay.py ",
                          "added app.py POST /new", "added app.py # WORKAROUND for the proxy",

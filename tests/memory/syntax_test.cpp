@@ -77,7 +77,7 @@ TEST_CASE("blocks keep their lines", "[memory][check]") {
   const std::string_view text =
       "---\na: b\n---\nTitle\n===\n<!-- x -->\n- one\n  more\n  - two\n\n| h |\n|---|\n| r |\n\n```\nc\n```";
   for (const Block& block : parse_blocks(text))
-    found.push_back(fmt::format("{}-{} {}", block.line, block.end_line, block.text(text)));
+    found.push_back(formatted("{}-{} {}", block.line, block.end_line, block.text(text)));
   CHECK(found == Words{"1-3 --- a: b ---", "4-5 Title", "6-6 <!-- x -->", "7-8 one more", "9-9 two", "11-11 | h |",
                        "13-13 | r |", "15-17 ``` c ```"});
 }

@@ -37,8 +37,8 @@ struct Texts {
     for (const Term term : terms("0 1 2 3 4 5 6 7 8 9 77"))
       for (const Posting& posting : index.postings(term))
         answers +=
-            fmt::format("{} {} {} {} {} {}\n", term, posting.passage, posting.count, index.source_of(posting.passage),
-                        index.place(posting.passage).line, index.shape(posting.passage).length);
+            formatted("{} {} {} {} {} {}\n", term, posting.passage, posting.count, index.source_of(posting.passage),
+                      index.place(posting.passage).line, index.shape(posting.passage).length);
     return answers;
   }
 };
@@ -46,7 +46,7 @@ struct Texts {
 std::string random_text(std::mt19937& random) {
   std::string text;
   for (auto words = random() % 150; words > 0; --words)
-    text += fmt::format("{}{}", random() % 80, random() % 20 == 0 ? "\n\n" : " ");
+    text += formatted("{}{}", random() % 80, random() % 20 == 0 ? "\n\n" : " ");
   return text;
 }
 

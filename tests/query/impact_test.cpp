@@ -82,7 +82,7 @@ TEST_CASE("The impact of a function names its tests, nearest first, and why", "[
   CHECK(impact["commands"] ==
         Json{"python3 -m pytest tests/test_core.py::TestCore::test_parse tests/test_api.py::test_handle"});
   CHECK(repo.pmm({"impact", "parse", "--tests"}).out == "tests/test_core.py\ntests/test_api.py\n");
-  CHECK(contains(repo.pmm({"impact", "parse"}).out, "tests/test_api.py: test_handle (→ handle → load → parse)"));
+  CHECK(repo.pmm({"impact", "parse"}).out.contains("tests/test_api.py: test_handle (→ handle → load → parse)"));
   CHECK(repo.json({"impact", "unused"})["tests"].empty());
 }
 
@@ -191,7 +191,7 @@ TEST_CASE("A diff is mapped to the symbols that it changes", "[query]") {
 
   const Finished wrong = repo.pmm({"impact", "--diff=--output=x"});
   CHECK(wrong.status == 2);
-  CHECK(contains(wrong.err, "--output=x: no such revision"));
+  CHECK(wrong.err.contains("--output=x: no such revision"));
 }
 
 TEST_CASE("What still uses a deleted symbol is found", "[query]") {
@@ -246,7 +246,7 @@ TEST_CASE("Tests cannot be bounded when configuration or fixtures change", "[que
   repo.write("settings.ini", "x\n");
   const Finished piped = repo.pmm({"impact", "--diff", "--tests"});
   CHECK(lines_of(piped.out).size() == 3);
-  CHECK(contains(piped.err, "cannot bound the tests"));
+  CHECK(piped.err.contains("cannot bound the tests"));
 }
 
 TEST_CASE("Each ecosystem gets its own test command", "[query]") {
@@ -309,9 +309,9 @@ TEST_CASE("A diff in a partial clone reaches no remote, and says how to get what
   repo.git({"clone", "-q", "--filter=blob:none", "file://" + repo.root().string(), clone});
 
   const Words question{"--root", clone, "impact", "--diff", first};
-  CHECK(contains(repo.pmm(question).err, fmt::format("`git diff --stat {:.12}` fetches them", first)));
+  CHECK(repo.pmm(question).err.contains(formatted("`git diff --stat {:.12}` fetches them", first)));
   repo.git({"-C", clone, "diff", "--stat", first});
-  CHECK(contains(repo.pmm(question).out, "old (deleted)"));
+  CHECK(repo.pmm(question).out.contains("old (deleted)"));
 }
 
 }  // namespace pmm::test

@@ -6,7 +6,7 @@ namespace {
 /// A large class and a small helper that ten modules use, and a vendored and a test class that are larger still.
 std::string layered_project() {
   std::string body;
-  for (int index = 0; index < 30; ++index) body += fmt::format("    def step_{0}(self):\n        return {0}\n", index);
+  for (int index = 0; index < 30; ++index) body += formatted("    def step_{0}(self):\n        return {0}\n", index);
   std::string files = "--- requirements.txt\nFlask==3.0\n--- app/util.py\ndef tidy(x):\n    return x\n";
   files += "--- app/core/engine.py\nclass Engine:\n" + body;
   files += "--- app/billing.py\ndef send_invoice():\n    pass\n";
@@ -14,7 +14,7 @@ std::string layered_project() {
   files += "--- tests/helpers.py\nclass Helper:\n" + body + body;
   files += "--- app/main.py\nif __name__ == '__main__':\n    print(1)\n";
   for (int index = 0; index < 10; ++index)
-    files += fmt::format(
+    files += formatted(
         "--- app/parts/p{0}.py\nfrom app.core.engine import Engine\nfrom app.util import tidy\nfrom vendor.big import "
         "Vendored\nimport json\n"
         "def part_{0}():\n    tidy(Vendored())\n    tidy(2)\n    return tidy(Engine())\n",
@@ -69,11 +69,11 @@ TEST_CASE("A wrong path is named", "[query]") {
   for (const char* command : {"deps", "map", "impact"}) {
     const Finished missing = repo.pmm({command, "app/crat.py"});
     CHECK(missing.status == 1);
-    CHECK(contains(missing.err, "'app/crat.py'; did you mean app/cart.py?"));
+    CHECK(missing.err.contains("'app/crat.py'; did you mean app/cart.py?"));
   }
   CHECK(repo.pmm({"deps", "../outside.py"}).status == 1);
-  CHECK(contains(repo.pmm({"deps", "notes.txt"}).err, "'notes.txt' is not indexed"));
-  CHECK(contains(repo.pmm({"deps", "app"}).err, "'app' is a folder"));
+  CHECK(repo.pmm({"deps", "notes.txt"}).err.contains("'notes.txt' is not indexed"));
+  CHECK(repo.pmm({"deps", "app"}).err.contains("'app' is a folder"));
   CHECK(repo.pmm({"impact"}).status == 2);
 }
 
@@ -85,14 +85,13 @@ TEST_CASE("Diagrams keep names as text", "[query]") {
   n1["a#34;#93;#60;b#62;.py"]
   n1 -->|"1"| n0
 )");
-  CHECK(contains(repo.pmm({"impact", "lib.py", "--format", "dot"}).out, "n1 [label=\"a\\\"]<b>.py\"];\n  n1 -> n0"));
-  CHECK(contains(repo.pmm({"map", "--format", "dot", "--limit", "1"}).out, "1 more"));
+  CHECK(repo.pmm({"impact", "lib.py", "--format", "dot"}).out.contains("n1 [label=\"a\\\"]<b>.py\"];\n  n1 -> n0"));
+  CHECK(repo.pmm({"map", "--format", "dot", "--limit", "1"}).out.contains("1 more"));
 
   // Marks that mean something only inside a label: an entity, Markdown and an icon.
   repo.write("__a_b__&lt;fa:fa-x.py", "from lib import f\n");
-  CHECK(
-      contains(repo.pmm({"deps", "lib.py", "--format", "mermaid"}).out, "#95;#95;a_b#95;#95;#38;lt#59;fa#58;fa-x.py"));
-  CHECK(contains(repo.pmm({"deps", "lib.py", "--format", "dot"}).out, "__a_b__&amp;lt;fa:fa-x.py"));
+  CHECK(repo.pmm({"deps", "lib.py", "--format", "mermaid"}).out.contains("#95;#95;a_b#95;#95;#38;lt#59;fa#58;fa-x.py"));
+  CHECK(repo.pmm({"deps", "lib.py", "--format", "dot"}).out.contains("__a_b__&amp;lt;fa:fa-x.py"));
 }
 
 }  // namespace pmm::test

@@ -60,12 +60,12 @@ TEST_CASE("The report leaves personal notes out unless asked, and git status cle
   const Repo repo(kProject);
   repo.commit();
   const std::string page = read_file(repo.json({"report"})["file"].get<std::string>()).value_or("");
-  CHECK(contains(page, "is in cents"));
+  CHECK(page.contains("is in cents"));
   for (const std::string& withheld : Words{"My own remark", "private_gone", "<b id=", repo.scratch()})
-    CHECK(!contains(page, withheld));
-  CHECK(contains(repo.pmm({"report", "--personal", "-o", "-"}).out, "My own remark"));
+    CHECK(!page.contains(withheld));
+  CHECK(repo.pmm({"report", "--personal", "-o", "-"}).out.contains("My own remark"));
   CHECK(repo.git({"status", "--porcelain"}).empty());
-  CHECK(contains(repo.pmm({"report", "-o", "shop"}).err, "'shop': name a file"));
+  CHECK(repo.pmm({"report", "-o", "shop"}).err.contains("'shop': name a file"));
 }
 
 TEST_CASE("The report works in a browser, by keyboard", "[query][slow]") {
@@ -89,14 +89,14 @@ TEST_CASE("The report works in a browser, by keyboard", "[query][slow]") {
   const std::size_t start = mark + kMark.size();
   const Json seen = Json::parse(browser.out.substr(start, browser.out.find("</pre>", start) - start));
 
-  CHECK(!contains(browser.err, "Uncaught"));
+  CHECK(!browser.err.contains("Uncaught"));
   CHECK(seen["boxes"].size() == 3);
   CHECK(seen["stale"] == Json{"✗ 2"});
-  CHECK(contains(seen["overview"].get<std::string>(), "vanished"));
-  CHECK(contains(seen["overview"].get<std::string>(), "Round &lt;i&gt;totals"));
-  CHECK(contains(seen["opened"].get<std::string>(), " / "));
+  CHECK(seen["overview"].get<std::string>().contains("vanished"));
+  CHECK(seen["overview"].get<std::string>().contains("Round &lt;i&gt;totals"));
+  CHECK(seen["opened"].get<std::string>().contains(" / "));
   for (const char* part : {"Callers (2)", "charge", "Tests (1)", "test_total", "&lt;/script&gt;&lt;b id="})
-    CHECK(contains(seen["symbol"].get<std::string>(), part));
+    CHECK(seen["symbol"].get<std::string>().contains(part));
   CHECK(seen["hit"].size() == 2);
   CHECK(seen["themed"] == true);
   CHECK(seen["markup"] == 0);

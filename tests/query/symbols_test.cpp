@@ -137,17 +137,17 @@ static int open_it(void) { return 2; }
 
 TEST_CASE("200 callers are counted in full even when the list is cut", "[query]") {
   std::string source = "def target():\n    pass\n";
-  for (int index = 0; index < 200; ++index) source += fmt::format("def caller_{}():\n    target()\n", index);
+  for (int index = 0; index < 200; ++index) source += formatted("def caller_{}():\n    target()\n", index);
   const Repo repo("--- a.py\n" + source);
   CHECK(repo.json({"callers", "target"})["callers"].size() == 200);
   const Json limited = repo.json({"callers", "target", "--limit", "5"});
   CHECK(limited["total"] == 200);
   CHECK(limited["callers"].size() == 5);
-  CHECK(contains(repo.pmm({"callers", "target", "--limit", "5"}).out, "… 195 more of 200\n"));
+  CHECK(repo.pmm({"callers", "target", "--limit", "5"}).out.contains("… 195 more of 200\n"));
   const std::string cut = repo.pmm({"callers", "target", "--budget", "100"}).out;
-  CHECK(contains(cut, "200 callers:"));
+  CHECK(cut.contains("200 callers:"));
   CHECK(estimate_tokens(cut) <= 100);
-  CHECK(contains(repo.pmm({"callers", "target", "--budget", "0"}).out, "caller_199"));
+  CHECK(repo.pmm({"callers", "target", "--budget", "0"}).out.contains("caller_199"));
 }
 
 TEST_CASE("A page keeps to its budget and accounts for every entry", "[query]") {
@@ -187,7 +187,7 @@ TEST_CASE("A skipped file is named if it may matter", "[query]") {
   const Repo repo("--- lib.js\nexport function target() {}\nexport function other() {}\n");
   repo.write("blob.js", std::string("target();\0\0\0", 12));
   CHECK(rows(repo.json({"index"})["skipped"], {"file", "reason"}) == Words{"blob.js binary"});
-  CHECK(contains(repo.pmm({"callers", "target"}).out, "blob.js (binary)"));
+  CHECK(repo.pmm({"callers", "target"}).out.contains("blob.js (binary)"));
   CHECK(rows(repo.json({"impact", "target"})["skipped"], {"file"}) == Words{"blob.js"});
   CHECK(repo.json({"callers", "other"})["skipped"].empty());
 }
@@ -224,12 +224,12 @@ TEST_CASE("Answers bring the notes on what was asked about", "[query]") {
 
 TEST_CASE("Answers quote no secret from the source", "[query]") {
   const std::string token = "ghp_" + std::string("Zk3vQ9xT7mLp2RbW8nYc4HdJ6sFg1AeU5oIq");
-  const Repo repo(fmt::format("--- a.py\nTOKEN = \"{0}\"\ndef log_in(key): pass\nlog_in(\"{0}\")\n", token));
+  const Repo repo(formatted("--- a.py\nTOKEN = \"{0}\"\ndef log_in(key): pass\nlog_in(\"{0}\")\n", token));
   for (const Words& question :
        std::vector<Words>{{"map", "a.py"}, {"callers", "log_in"}, {"where", "TOKEN", "--json"}}) {
     const std::string answer = repo.pmm(question).out;
-    CHECK(contains(answer, "[secret]"));
-    CHECK(!contains(answer, token.substr(0, 12)));
+    CHECK(answer.contains("[secret]"));
+    CHECK(!answer.contains(token.substr(0, 12)));
   }
 }
 

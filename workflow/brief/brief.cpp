@@ -1,13 +1,12 @@
 #include "workflow/brief/brief.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "engine/prose/spelling.hpp"
 #include "query/definitions.hpp"
 #include "query/lookup.hpp"
 #include "query/targets.hpp"
+#include "support/format.hpp"
 #include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/pattern.hpp"
@@ -46,7 +45,7 @@ std::vector<SymbolId> definitions_of(const Graph& graph, const Targets& targets)
   for (const std::string& path : targets.paths)
     if (const std::optional<FileId> file = graph.find_file(path))
       add_inside(*file, graph.outline(*file).symbols.front());
-  extend(definitions, members);
+  definitions.append_range(members);
   // Two targets can name one symbol, or one can hold the other.
   std::set<SymbolId> seen;
   std::erase_if(definitions, [&](SymbolId id) { return !seen.insert(id).second; });
@@ -81,7 +80,7 @@ std::vector<std::string> test_commands(Project& project, const Impact& impact) {
   std::vector<std::string> files;
   for (const AffectedTests& tests : impact.tests) files.push_back(shell_quote(project.graph().path(tests.file)));
   if (files.empty()) files.emplace_back("YOUR_TEST_FILES");
-  for (std::string& line : lines) line = with_tests(std::move(line), fmt::format("{}", fmt::join(files, " ")));
+  for (std::string& line : lines) line = with_tests(std::move(line), joined(files, " "));
   return lines;
 }
 
@@ -212,7 +211,7 @@ Brief make_brief(Project& asked, std::vector<std::string> words, std::optional<T
 }
 
 std::optional<Brief> brief_for_prompt(Project& project, std::string_view prompt) {
-  if (contains(prompt, kBriefHeading)) return std::nullopt;
+  if (prompt.contains(kBriefHeading)) return std::nullopt;
   prompt = prompt.substr(0, kMaxPromptBytes);
   if (std::optional<Task> task = task_named_in(project.workspace(), prompt))
     return make_brief(project, {}, std::move(task));

@@ -1,11 +1,10 @@
 #include "workflow/capture/capture.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "engine/prose/secrets.hpp"
 #include "grammars/shell.hpp"
+#include "support/format.hpp"
 #include "support/paths.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -48,7 +47,7 @@ bool is_retry(const std::vector<std::string>& failed, const std::vector<std::str
                                          [&](const std::string& word) { return names.contains(name_of(word)); });
   // `git push` and then `git status` share half their words, but are two jobs.
   const bool other_job = failed.size() == 2 && worked.size() > 1 && failed[0] == worked[0] && kept == 1;
-  return (2 * kept >= failed.size() && !other_job) || (worked[0] != failed[0] && contains(worked[0], failed[0]));
+  return (2 * kept >= failed.size() && !other_job) || (worked[0] != failed[0] && worked[0].contains(failed[0]));
 }
 
 }  // namespace
@@ -68,8 +67,8 @@ void switch_capture(const Workspace& workspace, bool on) {
 std::string gatekeeper_prompt(const SessionLog& log, std::string_view prompt) {
   std::string text = without_tags(std::string(prompt));
   for (const Json& request : log.events(event::request, kQuotedRequests))
-    text += fmt::format("\n\n<users-own-words>\n{}\n</users-own-words>",
-                        without_tags(one_line(text_at(request, "text"), 2000)));
+    text += formatted("\n\n<users-own-words>\n{}\n</users-own-words>",
+                      without_tags(one_line(text_at(request, "text"), 2000)));
   return text;
 }
 
@@ -117,7 +116,7 @@ std::optional<Workaround> command_worked(Project& project, const SessionLog& log
   std::vector<std::string> difference;
   std::set_symmetric_difference(before.begin(), before.end(), after.begin(), after.end(),
                                 std::back_inserter(difference));
-  const std::size_t times = tally(project.workspace(), fmt::format("{} {}", failed[0], fmt::join(difference, " ")));
+  const std::size_t times = tally(project.workspace(), formatted("{} {}", failed[0], joined(difference, " ")));
   if (times != static_cast<std::size_t>(project.settings().number("capture.repeats", 2))) return std::nullopt;
   return Workaround{one_line(*pending), one_line(masked), times};
 }

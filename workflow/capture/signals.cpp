@@ -1,12 +1,11 @@
 #include "workflow/capture/signals.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <span>
 #include <vector>
 
 #include "support/ascii.hpp"
+#include "support/format.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -187,8 +186,7 @@ Signal signal_of(const std::string& clause) {
     signal = std::max(signal, chinese.signal_of(clause));
   }
   // "Can you remember that…?" asks for something, unlike "Should we never retry?".
-  const bool polite =
-      signal == Signal::request && (contains(clause, " you remember that") || contains(clause, "帮我记"));
+  const bool polite = signal == Signal::request && (clause.contains(" you remember that") || clause.contains("帮我记"));
   return is_question(clause) && !(polite && !clause.starts_with("do ")) ? Signal::none : signal;
 }
 

@@ -1,7 +1,5 @@
 #include "workflow/capture/writes.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "engine/prose/mentions.hpp"
@@ -12,6 +10,7 @@
 #include "memory/cold_test/cold_test.hpp"
 #include "memory/notes/memory_index.hpp"
 #include "memory/notes/places.hpp"
+#include "support/format.hpp"
 #include "support/paths.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -80,10 +79,10 @@ bool only_indexes(std::string_view line, const fs::path& folder) {
 bool scripts_a_write(const CommandEffects& effects, const std::vector<fs::path>& folders, const fs::path& root) {
   if (!starts_with_any(effects.program(), {"python", "node", "ruby", "perl", "php", "deno", "bun", "awk"}))
     return false;
-  const std::string script = fmt::format("{} {}", fmt::join(effects.words, " "), effects.command->input);
+  const std::string script = formatted("{} {}", joined(effects.words, " "), effects.command->input);
   // The last two parts of a folder occur however its start is written.
   const bool names_folder = std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) {
-    return contains(script, (folder.parent_path().filename() / folder.filename()).native());
+    return script.contains((folder.parent_path().filename() / folder.filename()).native());
   });
   if (!names_folder && !is_below_any(effects.folder.value_or(root), folders)) return false;
   static const Pattern writes(R"((?i)write|append|put_contents|['"][wax]b?\+?['"]|>|copy|rename)", Pattern::bytes);
@@ -114,7 +113,7 @@ class WriteJudge {
     const std::optional<std::string> before = read_file(*path);
     const std::string after = text_after(call_, before.value_or(""));
     const std::vector<std::string_view> added = added_lines(before ? *before : std::string_view(), after);
-    const std::string news = fmt::format("{}", fmt::join(added, "\n"));
+    const std::string news = joined(added, "\n");
     if (Answer secret = secret_in(news)) return secret;
     if (is_exempt()) return std::nullopt;
 
@@ -196,25 +195,23 @@ class WriteJudge {
   Objection reject(std::string_view rule, std::string_view what, std::string_view reason) const {
     log_.record(
         event::rejected,
-        {{"text", fmt::format("{} — {}", masked_line(what.substr(0, kMaxCandidateBytes), 300), rule)}, {"by", "hook"}});
+        {{"text", formatted("{} — {}", masked_line(what.substr(0, kMaxCandidateBytes), 300), rule)}, {"by", "hook"}});
     return deny(rule, "pmm: {}", reason);
   }
 
   Objection send_to_gatekeeper(std::string_view note) const {
-    return reject(
-        "not written by the gatekeeper", note,
-        fmt::format("only the gatekeeper writes this project's memory. Call the Agent tool with subagent_type "
-                    "`{}`, and give it the fact, its reason and the code it concerns; say so if the user asked "
-                    "for it. If you cannot start agents, put the fact in your report.",
-                    kGatekeeper));
+    return reject("not written by the gatekeeper", note,
+                  formatted("only the gatekeeper writes this project's memory. Call the Agent tool with subagent_type "
+                            "`{}`, and give it the fact, its reason and the code it concerns; say so if the user asked "
+                            "for it. If you cannot start agents, put the fact in your report.",
+                            kGatekeeper));
   }
 
   Answer secret_in(std::string_view text) const {
     const std::vector<Secret> secrets = find_secrets(text);
     if (secrets.empty()) return std::nullopt;
-    return reject(
-        "secret", text,
-        fmt::format("this note holds a secret ({}). Note where it is kept, never its value.", secrets[0].kind));
+    return reject("secret", text,
+                  formatted("this note holds a secret ({}). Note where it is kept, never its value.", secrets[0].kind));
   }
 
   Answer duplicate_of(std::string_view fact) {
@@ -223,7 +220,7 @@ class WriteJudge {
     index_.attempt([&] { existing = cold_test(project_, fact, Scrutiny::requested).existing; });
     if (!existing) return std::nullopt;
     return reject("duplicate", fact,
-                  fmt::format("{}:{} covers this already. Edit that note instead.", existing->doc, existing->line));
+                  formatted("{}:{} covers this already. Edit that note instead.", existing->doc, existing->line));
   }
 
   Answer shell_write(const fs::path& path, std::string_view command) {
@@ -268,7 +265,7 @@ std::optional<std::string> note_written(const Project& project, const ToolCall& 
         response.is_array() && !response.empty() ? text_at(response[0], "text") : text_at(response, "");
     const std::string_view outcome = answer.substr(0, answer.find('\n'));
     if (!outcome.starts_with("Wrote ") && !outcome.starts_with("Replaced ")) return std::nullopt;
-    return fmt::format("remembered \"{}\" ({})", one_line(text_at(call.input, "text"), 120), name_of(outcome));
+    return formatted("remembered \"{}\" ({})", one_line(text_at(call.input, "text"), 120), name_of(outcome));
   }
   if (!call.edits_file()) return std::nullopt;
   const fs::path path = fs::weakly_canonical(call.folder / call.file());

@@ -16,7 +16,7 @@ namespace pmm {
 namespace {
 
 bool is_examined(const Submission& work, const FileVersions& file) {
-  return file.after.find('\0') == std::string::npos && !covers(work.task.plan.exempt, file.path);
+  return !file.after.contains('\0') && !covers(work.task.plan.exempt, file.path);
 }
 
 bool is_script(const FileVersions& file) {
@@ -41,7 +41,7 @@ std::vector<std::string> commands_in_code(std::string_view line) {
   static const Pattern literal(R"re("((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|`([^`]*)`)re", Pattern::bytes);
   std::vector<std::string> commands{""};
   for (const Pattern::Match& match : literal.find_all(line)) {
-    commands.push_back(fmt::format("{}{}{}", match[1], match[2], match[3]));
+    commands.push_back(formatted("{}{}{}", match[1], match[2], match[3]));
     commands[0] += shell_quote(commands.back()) + " ";
   }
   return commands;
@@ -68,7 +68,7 @@ void find_dangers(const FileVersions& file, std::vector<std::string>& faults) {
       line.replace(line.size() - 1, 1, lines[++index]);
     if (!is_new || comment.occurs_in(line)) continue;
     const auto report = [&](std::string_view why) {
-      faults.push_back(fmt::format("{}:{}: `{}`: {}", file.path, first + 1, masked_line(line, 120), why));
+      faults.push_back(formatted("{}:{}: `{}`: {}", file.path, first + 1, masked_line(line, 120), why));
     };
     if (drops.occurs_in(line) && purpose_of(file.path) != Purpose::test) report("This destroys stored data.");
     if (!risky.occurs_in(line)) continue;
@@ -84,7 +84,7 @@ void find_dangers(const FileVersions& file, std::vector<std::string>& faults) {
 }
 
 std::string exemption_for(const Task& task) {
-  return fmt::format("if it is meant, have `pmm task plan {} --exempt PATH` approved", task.id);
+  return formatted("if it is meant, have `pmm task plan {} --exempt PATH` approved", task.id);
 }
 
 }  // namespace
@@ -102,8 +102,8 @@ GateCheck check_secrets(const Submission& work) {
     if (!is_examined(work, file)) return;
     for (const Secret& secret : find_secrets(file.after))
       if (const std::string value = value_of(secret, file.after);
-          !contains(file.before, value) && seen.insert(value).second)
-        faults.push_back(fmt::format("{}:{}: {}{}", file.path, secret.line, secret.kind, where));
+          !file.before.contains(value) && seen.insert(value).second)
+        faults.push_back(formatted("{}:{}: {}{}", file.path, secret.line, secret.kind, where));
   };
   for (const FileVersions& file : work.files) search(file, "");
   // A secret that a later commit took out would still be merged.

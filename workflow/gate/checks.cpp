@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMaxDetails = 50;
 
 std::string describe(const Finding& finding) {
-  return fmt::format("{}:{}: {}", finding.doc, finding.line, finding.message);
+  return formatted("{}:{}: {}", finding.doc, finding.line, finding.message);
 }
 
 /// What `pmm confirm` writes, which the commit hook asks for when noted code changes.
@@ -64,9 +64,9 @@ GateCheck check_of(std::string name, std::vector<std::string> faults, std::strin
   GateCheck check{.name = std::move(name)};
   if (faults.empty()) return check;
   check.outcome = GateCheck::Outcome::failed;
-  check.summary = fmt::format("{} {}", counted(faults.size(), noun), complaint);
+  check.summary = formatted("{} {}", counted(faults.size(), noun), complaint);
   if (faults.size() > kMaxDetails) {
-    faults[kMaxDetails] = fmt::format("… {} more", faults.size() - kMaxDetails);
+    faults[kMaxDetails] = formatted("… {} more", faults.size() - kMaxDetails);
     faults.resize(kMaxDetails + 1);
   }
   check.details = std::move(faults);
@@ -82,19 +82,17 @@ GateCheck check_scope(const Submission& work) {
     if (!covers(scope, file.path) && !holds_confirmations(file) && !only_gains_tests(work.project.graph(), file))
       faults.push_back(file.path + (file.deleted ? " (deleted)" : file.old_path != file.path ? " (added)" : ""));
   }
-  GateCheck check =
-      check_of("scope", std::move(faults), "file",
-               fmt::format("changed outside the plan. Undo that, or have `pmm task plan {} --scope PATH` approved",
-                           work.task.id));
+  GateCheck check = check_of(
+      "scope", std::move(faults), "file",
+      formatted("changed outside the plan. Undo that, or have `pmm task plan {} --scope PATH` approved", work.task.id));
   if (check.summary.empty()) check.summary = counted(work.files.size(), "file") + " changed, all within the plan";
   return check;
 }
 
 std::string describe(const Graph& graph, const Leftover& leftover) {
   const std::string from = graph.qualified(leftover.from);
-  return fmt::format("{}:{}: {} {} {}", graph.path(leftover.from.file), leftover.line,
-                     from.empty() ? "this file" : from, leftover.certain ? "still uses" : "may still use",
-                     leftover.deleted);
+  return formatted("{}:{}: {} {} {}", graph.path(leftover.from.file), leftover.line, from.empty() ? "this file" : from,
+                   leftover.certain ? "still uses" : "may still use", leftover.deleted);
 }
 
 GateCheck check_callers(const Submission& work) {

@@ -1,6 +1,5 @@
 #include "workflow/gate/gate.hpp"
 
-#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "workflow/gate/checks.hpp"
 #include "workflow/task/branches.hpp"
@@ -29,7 +28,7 @@ GateReport judge(const TaskBook& book, const Submission& work) {
   const CommandRunner runner(book, work.task, work.settings, work.project.root());
   GateReport report{.commit = work.commit, .base = work.base, .checks = {check_tests(work, runner)}};
   for (const std::string_view name : kGateCommands) report.checks.push_back(runner.run_setting(name));
-  extend(report.checks, readings);
+  report.checks.append_range(readings);
   return report;
 }
 

@@ -24,7 +24,7 @@ bool all_were_skipped(std::string_view output) {
   static const Pattern unittest(R"(Ran (\d+) tests? in \S+\s+OK \(skipped=(\d+)\)\s*$)", Pattern::bytes);
   static const Pattern maven(R"((?s).*Tests run: (\d+), Failures: 0, Errors: 0, Skipped: (\d+))", Pattern::bytes);
   auto counts = unittest.find(output);
-  if (!counts && contains(output, "Tests run: ")) counts = maven.find(output);
+  if (!counts && output.contains("Tests run: ")) counts = maven.find(output);
   return counts && counts->at(1) == counts->at(2);
 }
 

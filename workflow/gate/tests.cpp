@@ -45,7 +45,7 @@ struct TestRun {
 TestRun configured_run(const std::vector<std::string>& lines, const std::vector<std::string>& files) {
   TestRun run{.is_narrowed = false};
   for (const std::string& line : lines) {
-    run.is_narrowed = run.is_narrowed || contains(line, kTestsPlaceholder);
+    run.is_narrowed = run.is_narrowed || line.contains(kTestsPlaceholder);
     run.commands.push_back({.shown = line, .argv = shell_argv(line, files)});
   }
   if (run.is_narrowed && files.empty()) run.obstacle = "no test ran: the project has no test file for `{tests}`";
@@ -57,8 +57,7 @@ TestRun detected_run(Project& project, const Impact& impact) {
   std::vector<std::string> uncovered;
   for (const FileId file : plan.without_runner) uncovered.emplace_back(project.graph().path(file));
   if (!uncovered.empty())
-    return {.obstacle =
-                fmt::format("pmm knows no command for {}: commit `task.test` to .pmm.toml", some_of(uncovered))};
+    return {.obstacle = formatted("pmm knows no command for {}: commit `task.test` to .pmm.toml", some_of(uncovered))};
   if (plan.commands.empty())
     return {.obstacle = "no test ran: pmm found none. Add one, or commit `task.test` to .pmm.toml"};
   TestRun run;
@@ -81,7 +80,7 @@ std::string doubt_about(const GateCheck& check, const Settings& settings) {
     case TestOutcome::none_ran: return "no test ran in " + check.summary;
     case TestOutcome::untold:
       if (settings.flag("task.silent_tests", false)) break;
-      return fmt::format(
+      return formatted(
           "nothing shows that a test ran in {}. Have it print a count, as in `3 passed`, or commit "
           "`task.silent_tests = true` to .pmm.toml",
           check.summary);

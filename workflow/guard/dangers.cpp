@@ -1,10 +1,9 @@
 // The rules on commands. Those on the files that they touch are in files.cpp.
 #include "workflow/guard/dangers.hpp"
 
-#include <fmt/ranges.h>
 #include <fnmatch.h>
 
-#include "support/lists.hpp"
+#include "support/format.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -119,7 +118,7 @@ std::string branch_switched_to(const GitCommand& git) {
   if (git.name != "checkout" && git.name != "switch") return {};
   const Options options(git.arguments, "-b -B -c -C");
   if (!options.values.empty()) return options.values[0].second;
-  if (options.operands.size() != 1 || is_in("--", git.arguments)) return {};
+  if (options.operands.size() != 1 || std::ranges::contains(git.arguments, "--")) return {};
   std::error_code absent;
   const bool is_file = git.name == "checkout" && git.folder && fs::exists(*git.folder / options.operands[0], absent);
   return is_file ? "" : options.operands[0];
@@ -132,7 +131,7 @@ Verdict touches_production(const CommandEffects& effects, const GuardRules& rule
     return std::nullopt;
   std::string line;
   for (const ShellWord& assignment : effects.command->assignments) line += assignment.text + " ";
-  line = lower(fmt::format("{}{}", line, fmt::join(effects.words, " ")));
+  line = lower(formatted("{}{}", line, joined(effects.words, " ")));
   for (const std::string& pattern : rules.production)
     if (!pattern.empty() && matches_any({"*" + lower(pattern) + "*"}, line))
       return deny("production", "This matches `{}` in `guard.production`. Ask a person to run it.", pattern);

@@ -150,7 +150,7 @@ Verdict guard_tool_call(Project& project, const ToolCall& call) {
   if (!call.runs_shell()) return rules ? judge_files(effects_of_file_tool(call)) : std::nullopt;
 
   const std::string& command = call.command();
-  if (!rules && !contains(command, "pmm")) return std::nullopt;
+  if (!rules && !command.contains("pmm")) return std::nullopt;
   const ShellLine line = parse_around_here_documents(command);
   const std::vector<CommandEffects> commands = effects_of(line, call.folder);
   if (rules) {

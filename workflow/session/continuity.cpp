@@ -1,11 +1,11 @@
 #include "workflow/session/continuity.hpp"
 
+#include <ranges>
 #include <set>
 
 #include "engine/prose/secrets.hpp"
 #include "memory/check/check.hpp"
 #include "memory/notes/places.hpp"
-#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "workflow/session/transcript.hpp"
 #include "workflow/task/reminders.hpp"
@@ -37,17 +37,17 @@ void find_unrecorded(Project& project, const SessionLog& log, std::vector<std::s
   const auto lasting = std::count_if(state.requests.begin(), state.requests.end(),
                                      [](const UserRequest& request) { return !request.signal.empty(); });
   if (lasting > 0 && log.last(event::written).is_null() && log.last(event::rejected).is_null())
-    missing.push_back(fmt::format("{} with a decision or correction never reached the gatekeeper: run `/pmm log`",
-                                  counted(lasting, "prompt")));
+    missing.push_back(formatted("{} with a decision or correction never reached the gatekeeper: run `/pmm log`",
+                                counted(lasting, "prompt")));
 
   const std::string state_file = find_model(project).state_file();
-  if (!state.edited.empty() && !is_in(state_file, state.edited) && project.read(state_file))
-    missing.push_back(fmt::format("{} edited, but not {}: update it if the phase, a workaround or a blocker changed",
-                                  counted(state.edited.size(), "file"), state_file));
+  if (!state.edited.empty() && !std::ranges::contains(state.edited, state_file) && project.read(state_file))
+    missing.push_back(formatted("{} edited, but not {}: update it if the phase, a workaround or a blocker changed",
+                                counted(state.edited.size(), "file"), state_file));
   for (const OpenTask& task : open_tasks(project.workspace()))
-    missing.push_back(fmt::format("task {} is {}: {}", task.id, task.state, task.next));
+    missing.push_back(formatted("task {} is {}: {}", task.id, task.state, task.next));
   if (const std::size_t errors = check(project).count(Severity::error); errors > 0)
-    missing.push_back(fmt::format("the notes have {}: run `pmm check`", counted(errors, "error")));
+    missing.push_back(formatted("the notes have {}: run `pmm check`", counted(errors, "error")));
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ void record_request(const SessionLog& log, std::string_view text, Signal signal)
 
 void record_touch(const SessionLog& log, const Touch& touch) {
   const std::string_view type = touch.edited ? event::edit : event::read;
-  if (log.claim(fmt::format("{} {}", type, touch.path))) log.record(type, {{"file", touch.path}});
+  if (log.claim(formatted("{} {}", type, touch.path))) log.record(type, {{"file", touch.path}});
 }
 
 void record_subagent(const Project& project, const SessionLog& log, std::string_view id, std::string_view agent,
@@ -66,7 +66,7 @@ void record_subagent(const Project& project, const SessionLog& log, std::string_
   const std::string last_words = loggable(result);
   std::string text = readable(transcript, project.options().deadline);
   // The transcript may lag behind the hook.
-  if (!trim(text).ends_with(last_words)) text += fmt::format("Agent: {}\n", last_words);
+  if (!trim(text).ends_with(last_words)) text += formatted("Agent: {}\n", last_words);
   log.put(subagent_file(id), text);
   log.record(event::subagent, {{"id", id}, {"agent", agent}, {"result", one_line(last_words, 300)}});
 }
@@ -97,14 +97,14 @@ WorkingState working_state(const SessionLog& log) {
   WorkingState state;
   for (const Json& entry : log.events(event::request)) {
     const std::string& text = text_at(entry, "text");
-    const bool bare_command = text.starts_with('/') && !contains(text, " ");
+    const bool bare_command = text.starts_with('/') && !text.contains(" ");
     if (!text.empty() && !bare_command) state.requests.push_back({text, text_at(entry, "signal")});
   }
   std::set<std::string> listed;
   for (const std::string_view type : {event::edit, event::read}) {
     const std::vector<Json> entries = log.events(type);
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry)
-      if (const std::string& file = text_at(*entry, "file"); listed.insert(file).second)
+    for (auto& entry : entries | std::views::reverse)
+      if (const std::string& file = text_at(entry, "file"); listed.insert(file).second)
         (type == event::edit ? state.edited : state.read).push_back(file);
   }
   return state;

@@ -8,7 +8,6 @@
 #include "memory/check/check.hpp"
 #include "query/lookup.hpp"
 #include "support/ascii.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -54,7 +53,7 @@ bool may_be_noted(const Project& project, const Vocabulary& vocabulary, const To
   // A note on a top-level folder, such as `src/`, is too general to count.
   const std::string_view folder = folder_of(touch.path);
   if (vocabulary.names.contains(name_of(touch.path)) ||
-      (contains(folder, "/") && vocabulary.names.contains(name_of(folder))))
+      (folder.contains("/") && vocabulary.names.contains(name_of(folder))))
     return true;
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(project.root() / touch.path, absent);
@@ -65,7 +64,7 @@ bool may_be_noted(const Project& project, const Vocabulary& vocabulary, const To
 }
 
 std::string key_for(const Listener& listener, std::string_view doc, std::string_view text) {
-  return fmt::format("told {} {} {}", listener.agent_id, doc, text);
+  return formatted("told {} {} {}", listener.agent_id, doc, text);
 }
 
 /// Keeps the first few items that the listener has not heard of, and counts the others.
@@ -75,7 +74,7 @@ std::size_t keep_new(const Listener& listener, std::vector<Item>& items, std::si
   std::size_t seen = 0;
   for (; seen < items.size() && kept.size() < limit; ++seen) {
     const Item& item = items[seen];
-    if (!listener.log.claim(key_for(listener, item.doc, fmt::format("{} {}", as, item.text)))) continue;
+    if (!listener.log.claim(key_for(listener, item.doc, formatted("{} {}", as, item.text)))) continue;
     kept.push_back(item);
   }
   return std::exchange(items, std::move(kept)).size() - seen;
@@ -86,7 +85,7 @@ Cues unheard(const Listener& listener, Cues cues) {
                    keep_new(listener, cues.notes, kMaxNotes, "note") +
                    keep_new(listener, cues.triggered, kMaxTriggered, "whole");
   Json places;
-  for (const AnchoredNote& note : cues.notes) places.push_back(fmt::format("{}:{}", note.doc, note.line));
+  for (const AnchoredNote& note : cues.notes) places.push_back(formatted("{}:{}", note.doc, note.line));
   if (!places.empty()) listener.log.record(event::shown, {{"notes", places}});
   return cues;
 }
@@ -135,7 +134,7 @@ std::vector<AnchoredNote> notes_on_named(Project& project, const Named& named) {
   for (const SymbolId id : subjects.symbols) names.insert(project.graph().name(id));
   std::vector<AnchoredNote> notes = notes_on(project, subjects);
   std::erase_if(notes, [&](const AnchoredNote& note) {
-    return !names.contains(last_part(note.symbol)) && !is_in(note.file, subjects.files);
+    return !names.contains(last_part(note.symbol)) && !std::ranges::contains(subjects.files, note.file);
   });
   return notes;
 }

@@ -20,7 +20,7 @@ constexpr std::string_view kTallies = ".tallies";
 
 fs::path sessions_folder(const Workspace& workspace) { return workspace.state_folder / "sessions"; }
 
-std::string hashed(std::string_view key) { return fmt::format("{:016x}", hash_of(key)); }
+std::string hashed(std::string_view key) { return formatted("{:016x}", hash_of(key)); }
 
 std::string file_name_for(std::string_view id) {
   const auto plain = [](char byte) { return is_name_byte(byte) || byte == '-'; };
@@ -73,9 +73,9 @@ void SessionLog::record(std::string_view type, const Json& fields) const {
 
 std::vector<Json> SessionLog::events(std::string_view type, std::size_t limit) const {
   std::vector<Json> found;
-  const std::string quoted = fmt::format("\"{}\"", type);
+  const std::string quoted = formatted("\"{}\"", type);
   read_backwards(folder_ / kLog, [&](std::string_view line) {
-    if (!type.empty() && !contains(line, quoted)) return true;
+    if (!type.empty() && !line.contains(quoted)) return true;
     Json entry = parse_json(line);
     if (entry.is_object() && (type.empty() || text_at(entry, "type") == type)) found.push_back(std::move(entry));
     return found.size() < limit;
@@ -108,7 +108,7 @@ void SessionLog::enqueue(std::string_view name, std::string_view line) const {
 }
 
 std::string SessionLog::take(std::string_view name) const {
-  const std::string own = fmt::format("taken-{}", ::getpid());
+  const std::string own = formatted("taken-{}", ::getpid());
   if (::rename((folder_ / file_name_for(name)).c_str(), (folder_ / own).c_str()) != 0) return "";
   std::string lines = get(own).value_or("");
   drop(own);

@@ -15,7 +15,7 @@ std::vector<Touch> shell_touches(const Project& project, const ToolCall& call) {
     // Most programs' arguments are not read by the model.
     const bool shows = is_listed(command.program(), "cat head tail sed nl bat less");
     for (const FileEffect& file : command.files) {
-      if (touches.size() == kMaxShellFiles || !file.path || contains(file.written, "*")) continue;
+      if (touches.size() == kMaxShellFiles || !file.path || file.written.contains("*")) continue;
       const bool edited = file.action != FileEffect::Action::read;
       if (!edited && !(shows && fs::is_regular_file(*file.path))) continue;
       if (const std::optional<std::string> path = project_path(project, *file.path)) touches.push_back({*path, edited});

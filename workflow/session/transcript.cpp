@@ -1,12 +1,12 @@
 #include "workflow/session/transcript.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cstring>
+#include <ranges>
 #include <set>
 
 #include "engine/prose/secrets.hpp"
 #include "support/backwards.hpp"
+#include "support/format.hpp"
 #include "support/json_input.hpp"
 #include "support/text.hpp"
 #include "workflow/session/log.hpp"
@@ -53,7 +53,7 @@ std::string typed_words(const Json& row) {
   if (text.starts_with("<command-")) {
     const std::string_view arguments = between(text, "<command-args>", "</command-args>");
     if (arguments.empty()) return "";
-    return fmt::format("{} {}", between(text, "<command-name>", "</command-name>"), arguments);
+    return formatted("{} {}", between(text, "<command-name>", "</command-name>"), arguments);
   }
   const bool is_the_clients =
       starts_with_any(text, {"<local-command-", "<bash-", "[Request interrupted"}) || is_notification(text);
@@ -68,13 +68,13 @@ std::string describe_row(const Json& row) {
   if (!is_one_of(speaker, {"user", "assistant"}) || flag_at(row, "isMeta")) return "";
   const Json& content = value_at(row, "message.content");
   std::string text = mask_secrets(trim(text_of(content)));
-  if (!text.empty()) text = fmt::format("{}: {}\n", speaker == "user" ? "Prompt" : "Agent", text);
+  if (!text.empty()) text = formatted("{}: {}\n", speaker == "user" ? "Prompt" : "Agent", text);
   for (const Json& block : content) {
     if (text_at(block, "type") == "tool_use")
-      text += fmt::format("  {}: {}\n", text_at(block, "name"), tool_line(ToolCall::in_block(block).subject()));
+      text += formatted("  {}: {}\n", text_at(block, "name"), tool_line(ToolCall::in_block(block).subject()));
     if (text_at(block, "type") == "tool_result")
-      text += fmt::format("    {} {}\n", flag_at(block, "is_error") ? "failed:" : "→",
-                          tool_line(text_of(value_at(block, "content"))));
+      text += formatted("    {} {}\n", flag_at(block, "is_error") ? "failed:" : "→",
+                        tool_line(text_of(value_at(block, "content"))));
   }
   return text;
 }
@@ -133,13 +133,13 @@ std::string readable(const fs::path& transcript, const Deadline& deadline) {
   std::size_t bytes = 0;
   read_backwards(transcript, [&](std::string_view line) {
     if (bytes > kMaxReadableBytes || deadline.passed()) {
-      rows.push_back(fmt::format("… the earlier part is only in {}\n", transcript.native()));
+      rows.push_back(formatted("… the earlier part is only in {}\n", transcript.native()));
       return false;
     }
     if (has_string(line, "\"message\"")) bytes += rows.emplace_back(describe_row(parse_json(line))).size();
     return true;
   });
-  return fmt::format("{}", fmt::join(rows.rbegin(), rows.rend(), ""));
+  return joined(rows | std::views::reverse, "");
 }
 
 }  // namespace pmm

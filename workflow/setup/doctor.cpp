@@ -46,11 +46,11 @@ Diagnosis binary(Project& /*project*/) {
   const fs::path own = own_executable();
   const fs::path found = find_on_path("pmm").value_or(Site::of_user().plugin() / "bin/pmm");
   if (fs::equivalent(found, own, absent))
-    return {.detail = fmt::format("{} ({})", own.native(), std::string_view(pmm_version))};
+    return {.detail = formatted("{} ({})", own.native(), std::string_view(pmm_version))};
   if (!fs::exists(found, absent))
     return {broken, "Claude Code cannot find pmm",
-            fmt::format("put {} on the PATH, or run `pmm install`", own.parent_path().native())};
-  return {warning, fmt::format("Claude Code runs {}, not this {}", fs::canonical(found).native(), own.native()),
+            formatted("put {} on the PATH, or run `pmm install`", own.parent_path().native())};
+  return {warning, formatted("Claude Code runs {}, not this {}", fs::canonical(found).native(), own.native()),
           "keep one pmm on the PATH and run its `pmm install`: two builds rebuild each other's index"};
 }
 
@@ -83,12 +83,12 @@ Diagnosis hooks(Project& project) {
   if (!is_initialised(project.workspace()))
     return {broken, "idle, since `pmm init` was not run in this clone", "run `pmm init`, or /pmm"};
   const std::optional<Site> site = installed_site(project);
-  if (site && !contains(read_file(site->plugin() / "hooks/hooks.json").value_or(""), "pmm hook"))
+  if (site && !read_file(site->plugin() / "hooks/hooks.json").value_or("").contains("pmm hook"))
     return {broken, "the plugin's hooks.json does not run pmm", "delete that file, and run `pmm install`"};
 
   const std::vector<SessionLog> sessions = all_sessions(project.workspace());
   if (!site && sessions.empty()) return {broken, "no plugin supplies them", "run `pmm install`"};
-  return {.detail = fmt::format(
+  return {.detail = formatted(
               "{}; capture is {}",
               sessions.empty() ? "ready for the next session" : "last ran " + text_at(sessions[0].last({}), "time"),
               capture_is_on(project) ? "on" : "off")};
@@ -98,14 +98,14 @@ Diagnosis memory(Project& project) {
   const AutoMemory memory = auto_memory(project);
   if (memory.refused)
     return {warning,
-            fmt::format("the repository's settings put it in {}, outside the project, and pmm does not follow them",
-                        *memory.refused),
+            formatted("the repository's settings put it in {}, outside the project, and pmm does not follow them",
+                      *memory.refused),
             "if you trust that folder, set autoMemoryDirectory in .claude/settings.local.json, or pass --memory-dir"};
   if (!memory.enabled)
     return {warning, "switched off, so Claude Code does not load " + memory.folder.native(),
             "remove `autoMemoryEnabled: false` from the settings, and unset CLAUDE_CODE_DISABLE_AUTO_MEMORY"};
   if (!fs::exists(memory.folder / kMemoryIndex))
-    return {warning, fmt::format("no {} in {}", kMemoryIndex, memory.folder.native()), "run `pmm init`"};
+    return {warning, formatted("no {} in {}", kMemoryIndex, memory.folder.native()), "run `pmm init`"};
   return {.detail = memory.folder};
 }
 
@@ -113,8 +113,7 @@ Diagnosis pointer(Project& project) {
   const Model model = find_model(project);
   if (!project.read(model.state_file())) return {broken, "there is no " + model.state_file(), "run `pmm init`"};
   if (!points_to_model(project, model))
-    return {broken, fmt::format("CLAUDE.md does not point to {}/", model.folder),
-            "add the line that `pmm init` prints"};
+    return {broken, formatted("CLAUDE.md does not point to {}/", model.folder), "add the line that `pmm init` prints"};
   return {.detail = "the constitution points to " + model.state_file()};
 }
 
@@ -122,9 +121,9 @@ Diagnosis git_hook(Project& project) {
   const std::vector<GitHook> hooks = git_hook_state(project);
   for (const GitHook& hook : hooks) {
     if (hook.state == GitHook::State::installed) continue;
-    const std::string detail = fmt::format("{} does not check commits", hook.file.native());
+    const std::string detail = formatted("{} does not check commits", hook.file.native());
     if (hook.state == GitHook::State::absent) return {warning, detail, "run `pmm init`"};
-    return {warning, fmt::format("{}: {}", detail, hook.reason), "add this line to it: " + git_hook_line()};
+    return {warning, formatted("{}: {}", detail, hook.reason), "add this line to it: " + git_hook_line()};
   }
   return {.detail = hooks.empty() ? "not needed outside git" : hooks.front().file.native()};
 }
@@ -134,11 +133,10 @@ Diagnosis stored_index(Project& project) {
   const std::string size = counted(graph.files().size(), "source file");
   const fs::path& folder = project.workspace().cache_folder;
   if (project.options().use_cache && (::access(folder.c_str(), W_OK) != 0))
-    return {
-        warning,
-        fmt::format("{}, but {} cannot be written, so each command parses what changed again", size, folder.native()),
-        "make it writable, or set PMM_CACHE_DIR"};
-  return {.detail = fmt::format("{} in {}", size, folder.native())};
+    return {warning,
+            formatted("{}, but {} cannot be written, so each command parses what changed again", size, folder.native()),
+            "make it writable, or set PMM_CACHE_DIR"};
+  return {.detail = formatted("{} in {}", size, folder.native())};
 }
 
 }  // namespace

@@ -1,14 +1,12 @@
 #include "workflow/setup/install.hpp"
 
-#include <fmt/ranges.h>
-
 #include <map>
 #include <set>
 
 #include "memory/notes/places.hpp"
 #include "support/embedded.hpp"
+#include "support/format.hpp"
 #include "support/hash.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/self.hpp"
 #include "support/text.hpp"
@@ -51,7 +49,7 @@ struct Receipt {
 
 /// Git may check a project's copy out with other line ends.
 std::string fingerprint(std::string_view content) {
-  return fmt::format("{:016x}", hash_of(fmt::format("{}", fmt::join(lines_of(content), "\n"))));
+  return formatted("{:016x}", hash_of(joined(lines_of(content), "\n")));
 }
 
 /// The manifest comes last, since the client takes a folder for a plugin once it has one.
@@ -127,7 +125,7 @@ class Planner {
     for (const fs::path& folder : folders) remove(folder);
     for (const fs::path& folder : {site_.plugin().parent_path(), site_.folder})
       if (was_created(folder)) remove(folder);
-    plan_.changes.push_back(fmt::format("remove the plugin from {}", site_.plugin().native()));
+    plan_.changes.push_back(formatted("remove the plugin from {}", site_.plugin().native()));
     return std::move(plan_);
   }
 
@@ -163,7 +161,7 @@ class Planner {
   void remove(const fs::path& path) { plan_.steps.push_back({.action = SetupStep::Action::remove, .path = path}); }
 
   void keep_edited(std::string_view path) {
-    plan_.kept.push_back(fmt::format("{}, which was edited", in_plugin(path).native()));
+    plan_.kept.push_back(formatted("{}, which was edited", in_plugin(path).native()));
   }
 
   void remove_file(std::string_view path, const std::string& print) {
@@ -191,7 +189,7 @@ class Planner {
     }
     if (const std::size_t count = plan_.steps.size() - before; count > 0)
       plan_.changes.push_back(
-          fmt::format("write the plugin to {} ({})", site_.plugin().native(), counted(count, "file")));
+          formatted("write the plugin to {} ({})", site_.plugin().native(), counted(count, "file")));
   }
 
   /// The client puts `bin/` on the PATH of its shell, and the plugin's own commands look there too.
@@ -201,7 +199,7 @@ class Planner {
     if (fs::equivalent(link, own_executable(), absent)) return;
     const fs::path target = lasting_executable(site_);
     plan_.steps.push_back({SetupStep::Action::link, link, target});
-    plan_.changes.push_back(fmt::format("link {} to {}", link.native(), target.native()));
+    plan_.changes.push_back(formatted("link {} to {}", link.native(), target.native()));
   }
 
   void create(std::string_view key, const Json& value) {
@@ -213,7 +211,7 @@ class Planner {
   void allow_tools() {
     const std::vector<std::string> wanted = allowed_tools();
     std::erase_if(receipt_.rules, [&](const std::string& rule) {
-      const bool retired = !is_in(rule, wanted);
+      const bool retired = !std::ranges::contains(wanted, rule);
       if (retired) settings_.erase_element(kAllow, rule);
       return retired;
     });
@@ -221,14 +219,14 @@ class Planner {
     create(kAllow, Json::array());
     std::size_t added = 0;
     for (const std::string& rule : wanted) {
-      if (is_in(Json(rule), settings_.at(kAllow))) continue;
+      if (std::ranges::contains(settings_.at(kAllow), Json(rule))) continue;
       settings_.append(kAllow, rule);
       receipt_.rules.insert(rule);
       ++added;
     }
     if (added > 0)
-      plan_.changes.push_back(fmt::format("allow the read-only commands and the gatekeeper's write in {} ({})",
-                                          site_.settings().native(), counted(added, "rule")));
+      plan_.changes.push_back(formatted("allow the read-only commands and the gatekeeper's write in {} ({})",
+                                        site_.settings().native(), counted(added, "rule")));
   }
 
   bool has_our_status_line() const {
@@ -240,9 +238,9 @@ class Planner {
   void set_status_line() {
     if (settings_.at(kStatusLine).is_null()) {
       const std::string folder = shell_quote(in_plugin("bin").native());
-      create(kStatusLine, {{"type", "command"}, {"command", fmt::format("PATH=\"$PATH\":{} pmm statusline", folder)}});
-      plan_.changes.push_back(fmt::format("set the status line in {}", site_.settings().native()));
-    } else if (!contains(text_at(settings_.at(kStatusLine), "command"), "pmm statusline")) {
+      create(kStatusLine, {{"type", "command"}, {"command", formatted("PATH=\"$PATH\":{} pmm statusline", folder)}});
+      plan_.changes.push_back(formatted("set the status line in {}", site_.settings().native()));
+    } else if (!text_at(settings_.at(kStatusLine), "command").contains("pmm statusline")) {
       plan_.kept.emplace_back("your status line; its script can pipe its input to `pmm statusline`");
     }
   }
@@ -262,7 +260,7 @@ class Planner {
       write(site_.settings(), settings_.text());
     }
     if (settings_.text() != before)
-      plan_.changes.push_back(fmt::format("remove pmm's entries from {}", site_.settings().native()));
+      plan_.changes.push_back(formatted("remove pmm's entries from {}", site_.settings().native()));
   }
 
   const Site& site_;
@@ -313,13 +311,13 @@ std::vector<std::string> allowed_tools() {
                                          "refresh",   "doctor",       "context",      "brief",
                                          "audit",     "session list", "session show", "capture rejections",
                                          "task list", "task status",  "runbook list", "runbook search"})
-    rules.push_back(fmt::format("Bash(pmm {} *)", command));
+    rules.push_back(formatted("Bash(pmm {} *)", command));
   // With `*`, these would let `--fix` rewrite notes.
   for (const std::string_view flag : {"", " --json", " --staged", " --derivable"})
-    rules.push_back(fmt::format("Bash(pmm check{})", flag));
+    rules.push_back(formatted("Bash(pmm check{})", flag));
   for (const std::string_view tool :
        {"map", "where", "callers", "callees", "deps", "impact", "check", "cold_test", "recall", "remember"})
-    rules.push_back(fmt::format("mcp__plugin_pmm_pmm__{}", tool));
+    rules.push_back(formatted("mcp__plugin_pmm_pmm__{}", tool));
   return rules;
 }
 

@@ -1,11 +1,10 @@
 #include "workflow/setup/json_text.hpp"
 
-#include <fmt/ranges.h>
-
 #include <optional>
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
@@ -117,14 +116,14 @@ JsonText::Container JsonText::container_at(std::string_view path) const {
 }
 
 void JsonText::insert(const Container& container, const std::string& label, const Json& value) {
-  const std::string line_end = contains(text_, "\r\n") ? "\r\n" : "\n";
+  const std::string line_end = text_.contains("\r\n") ? "\r\n" : "\n";
   const Container top = container_at("");
   std::string step = top.children.empty() ? "" : indentation_at(text_, top.children.front().start);
   if (step.empty()) step = "  ";
   const auto laid_out = [&](const std::string& lead) {
-    if (!contains(lead, "\n")) return lead + label + dump(value);
+    if (!lead.contains("\n")) return lead + label + dump(value);
     const std::string indented = value.dump(static_cast<int>(step.size()), step.front());
-    return fmt::format("{}{}{}", lead, label, fmt::join(lines_of(indented), lead));
+    return formatted("{}{}{}", lead, label, joined(lines_of(indented), lead));
   };
 
   if (container.children.empty()) {

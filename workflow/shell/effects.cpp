@@ -1,9 +1,9 @@
 #include "workflow/shell/effects.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "index/workspace.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -57,8 +57,8 @@ class Walk {
     if (expansion.starts_with("$(mktemp")) return std::string(kMadeByMktemp);
     if (expansion == "$(git rev-parse --show-toplevel)" && folder)
       if (const std::optional<Checkout> checkout = Checkout::around(*folder)) return checkout->folder;
-    for (auto state = states_.rbegin(); state != states_.rend(); ++state)
-      if (const auto found = state->variables.find(name); found != state->variables.end()) return found->second;
+    for (auto& state : states_ | std::views::reverse)
+      if (const auto found = state.variables.find(name); found != state.variables.end()) return found->second;
     return name == "HOME" || name == "TMPDIR" ? environment(name.c_str()) : std::nullopt;
   }
 
@@ -115,11 +115,11 @@ class ArgumentReader {
                   "echo printf ls test [ stat cd pushd mkdir rmdir chown which basename dirname realpath "
                   "readlink du wc file sha256sum virtualenv true false : pmm gh"))
       return;
-    if (program_.starts_with("python") && is_in("venv", arguments_)) return;
+    if (program_.starts_with("python") && std::ranges::contains(arguments_, "venv")) return;
     for (const std::string& word : arguments_) {
       if (program_ == "dd" && word.starts_with("of=")) {
         add(Action::write, word.substr(3));
-      } else if (!contains(word, "://")) {  // The file may come as `--key=FILE` or `@FILE`.
+      } else if (!word.contains("://")) {  // The file may come as `--key=FILE` or `@FILE`.
         add(Action::read, word.substr(word.find_last_of("=@") + 1));
       }
     }
@@ -208,7 +208,7 @@ class ArgumentReader {
 
   /// Whether it throws uncommitted work away, all over its folder.
   static bool discards_work(const GitCommand& git, const Options& options) {
-    const bool names_all = is_in(".", options.operands);
+    const bool names_all = std::ranges::contains(options.operands, ".");
     if (git.name == "clean") return !options.has({"-n", "--dry-run"});
     if (git.name == "reset") return options.has({"--hard"});
     if (git.name == "restore") return names_all && !options.has({"--staged"});

@@ -36,7 +36,7 @@ std::optional<std::string> without_here_documents(std::string_view source) {
 
 ShellLine parse_around_here_documents(std::string_view line) {
   ShellLine whole = parse_shell(line);
-  if (whole.understood || line.size() > kMaxShellBytes || !contains(line, "<<")) return whole;
+  if (whole.understood || line.size() > kMaxShellBytes || !line.contains("<<")) return whole;
   const std::optional<std::string> rest = without_here_documents(line);
   if (!rest) return whole;
   ShellLine around = parse_shell(*rest);

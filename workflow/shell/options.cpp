@@ -1,11 +1,10 @@
 #include "workflow/shell/options.hpp"
 
-#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace pmm {
 
-bool is_listed(std::string_view word, std::string_view list) { return is_in(word, split(list, ' ')); }
+bool is_listed(std::string_view word, std::string_view list) { return std::ranges::contains(split(list, ' '), word); }
 
 Options::Options(std::span<const std::string> arguments, std::string_view valued, Until until) {
   bool ended = false;

@@ -26,7 +26,7 @@ std::size_t number_of(std::string_view id) {
   return read.ec == std::errc() && read.ptr == id.data() + id.size() ? number : 0;
 }
 
-std::string id_of(std::size_t number) { return fmt::format("T{}", number); }
+std::string id_of(std::size_t number) { return formatted("T{}", number); }
 
 std::vector<std::size_t> numbers_in(const fs::path& folder) {
   std::vector<std::size_t> numbers;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view kHeads = "refs/heads/";
 
-std::string reference_to(std::string_view branch) { return fmt::format("{}{}", kHeads, branch); }
+std::string reference_to(std::string_view branch) { return formatted("{}{}", kHeads, branch); }
 
 }  // namespace
 

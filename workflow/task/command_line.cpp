@@ -1,8 +1,8 @@
 #include "workflow/task/command_line.hpp"
 
-#include <fmt/ranges.h>
 #include <set>
 
+#include "support/format.hpp"
 #include "support/git.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -32,7 +32,7 @@ std::set<std::string> python_packages(const std::vector<std::string>& scope, con
 
 std::string with_tests(std::string line, std::string_view code) {
   for (const std::string_view quote : {"\"", "'", ""}) {
-    const std::string written = fmt::format("{0}{1}{0}", quote, kTestsPlaceholder);
+    const std::string written = formatted("{0}{1}{0}", quote, kTestsPlaceholder);
     for (std::size_t at = 0; (at = line.find(written, at)) != std::string::npos; at += code.size())
       line.replace(at, written.size(), code);
   }
@@ -41,7 +41,7 @@ std::string with_tests(std::string line, std::string_view code) {
 
 std::vector<std::string> shell_argv(const std::string& line, const std::vector<std::string>& tests) {
   std::vector<std::string> argv{"/bin/sh", "-c", with_tests(line, R"("$@")"), "sh"};
-  if (contains(line, kTestsPlaceholder))
+  if (line.contains(kTestsPlaceholder))
     for (const std::string& path : tests) argv.push_back(path.starts_with('-') ? "./" + path : path);
   return argv;
 }
@@ -53,7 +53,7 @@ std::string python_path(const Task& task, const fs::path& checkout) {
     if (fs::is_directory(top / "src") && !fs::exists(top / "src/__init__.py")) folders.push_back(top / "src");
     folders.push_back(top);
   }
-  return fmt::format("{}", fmt::join(folders, ":"));
+  return joined(folders, ":");
 }
 
 Launch launch_for(const Task& task, const fs::path& checkout, std::vector<std::string> argv) {

@@ -1,7 +1,6 @@
 #include "workflow/task/github.hpp"
 
-#include <fmt/ranges.h>
-
+#include "support/format.hpp"
 #include "support/git.hpp"
 #include "support/hash.hpp"
 #include "support/json_input.hpp"
@@ -37,15 +36,15 @@ std::string description_of(const Task& task) {
   if (!task.goal.empty()) body += task.goal + "\n\n";
   if (!task.plan.text.empty()) body += "## Plan\n\n" + task.plan.text + "\n\n";
   if (!task.plan.criteria.empty())
-    body += fmt::format("## Acceptance criteria\n\n- {}\n\n", fmt::join(task.plan.criteria, "\n- "));
-  if (!task.plan.targets.empty()) body += fmt::format("Targets: `{}`\n\n", fmt::join(task.plan.targets, "`, `"));
+    body += formatted("## Acceptance criteria\n\n- {}\n\n", joined(task.plan.criteria, "\n- "));
+  if (!task.plan.targets.empty()) body += formatted("Targets: `{}`\n\n", joined(task.plan.targets, "`, `"));
   return body;
 }
 
 std::optional<SyncChange> mirror(const fs::path& folder, const TaskBook& book, const Task& task) {
-  const std::string body = fmt::format("{}pmm task {}: {}{}\n", description_of(task), task.id, to_string(task.state),
-                                       task.sprint.empty() ? "" : ", sprint " + task.sprint);
-  const std::string digest = task.is_open() ? fmt::format("{:016x}", hash_of(task.title + "\n" + body)) : "closed";
+  const std::string body = formatted("{}pmm task {}: {}{}\n", description_of(task), task.id, to_string(task.state),
+                                     task.sprint.empty() ? "" : ", sprint " + task.sprint);
+  const std::string digest = task.is_open() ? formatted("{:016x}", hash_of(task.title + "\n" + body)) : "closed";
   if (digest == task.issue_digest || (task.issue.empty() && !task.is_open())) return std::nullopt;
   SyncChange change{.task = task.id, .action = "updated", .url = task.issue};
   if (task.issue.empty()) {
@@ -76,8 +75,8 @@ std::string open_pull_request(const fs::path& folder, const Task& task) {
 
   const Json open = parse_json(gh(folder, {"pr", "list", "--head=" + place.branch, "--state=open", "--json=url"}));
   if (open.is_array() && !open.empty()) return address_in(text_at(open[0], "url"));
-  std::string body = description_of(task) + fmt::format("The gate passed at {}:\n\n", report.commit);
-  for (const GateCheck& check : report.checks) body += fmt::format("- {}: {}\n", check.name, to_string(check.outcome));
+  std::string body = description_of(task) + formatted("The gate passed at {}:\n\n", report.commit);
+  for (const GateCheck& check : report.checks) body += formatted("- {}: {}\n", check.name, to_string(check.outcome));
   if (!task.issue.empty()) body += "\nCloses " + task.issue + "\n";
   std::vector<std::string> command{"pr", "create", "--head=" + place.branch, "--title=" + task.title, "--body-file=-"};
   if (!place.into.empty()) command.push_back("--base=" + place.into);

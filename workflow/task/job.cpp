@@ -35,7 +35,7 @@ constexpr std::size_t kLargestPipe = 1 << 20;
 Job::Job(const Launch& launch, const fs::path& output) : log_(output) {
   Channel printed;
   Channel lifeline;
-  leader_ = start_detached(launch, fmt::format("/dev/fd/{}", printed.writing.get()));
+  leader_ = start_detached(launch, formatted("/dev/fd/{}", printed.writing.get()));
   printed.writing = Descriptor();
   watchdog_ = ::fork();
   if (watchdog_ == 0) {

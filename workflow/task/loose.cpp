@@ -20,7 +20,7 @@ bool is_cache(std::string_view path) {
 
 /// Whether the file, or anything in the folder but caches, was written or moved there after the time of an event.
 bool has_news(const fs::path& path, const std::string& since) {
-  struct stat status {};
+  struct stat status{};
   if (is_cache(path.filename().native()) || ::lstat(path.c_str(), &status) != 0) return false;
   const auto is_later = [&](const timespec& time) {
     const auto span = std::chrono::microseconds(nanoseconds(time) / 1000);

@@ -1,7 +1,6 @@
 #include "workflow/task/merge.hpp"
 
-#include <fmt/ranges.h>
-
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "workflow/gate/checks.hpp"
 #include "workflow/task/branches.hpp"
@@ -41,7 +40,7 @@ std::string merge_commit(const fs::path& folder, const Task& task, const std::st
   if (!merged.ok()) refuse_merge(task, head, "conflicts in " + some_of({fields.begin() + 1, fields.end()}));
   std::vector<std::string> command{"commit-tree", "-p", head, "-p", commit, std::string(fields[0])};
   if (git.line({"config", "--bool", "commit.gpgSign"}) == "true") command.emplace_back("-S");
-  return std::string(trim(git.run(command, fmt::format("Merge {}: {}\n", task.id, task.title))));
+  return std::string(trim(git.run(command, formatted("Merge {}: {}\n", task.id, task.title))));
 }
 
 /// Git merges without complaint one side that removes a symbol and another that starts to use it.
@@ -84,8 +83,8 @@ Task open_rework(const TaskBook& book, const Task& task, const GateCheck& check)
   for (Task& other : book.all().tasks)  // A kill may have come between opening it and logging the merge.
     if (other.rework_of == task.id) return std::move(other);
   return book.create(
-      {{"title", fmt::format("Rework {}: {}", task.id, task.title)},
-       {"goal", fmt::format("After {} was merged, {}:\n{}", task.id, check.summary, fmt::join(check.details, "\n"))},
+      {{"title", formatted("Rework {}: {}", task.id, task.title)},
+       {"goal", formatted("After {} was merged, {}:\n{}", task.id, check.summary, joined(check.details, "\n"))},
        {"sprint", task.sprint},
        {"tier", task.tier},
        {"rework_of", task.id},

@@ -9,7 +9,6 @@
 #include "query/definitions.hpp"
 #include "query/lookup.hpp"
 #include "query/targets.hpp"
-#include "support/lists.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -21,7 +20,7 @@ using Words = std::vector<std::string>;
 Words vetted_list(std::string_view what, const Words& items) {
   Words kept;
   for (const std::string& item : items)
-    if (!trim(item).empty() && !is_in(item, kept)) kept.push_back(vetted(what, item));
+    if (!trim(item).empty() && !std::ranges::contains(kept, item)) kept.push_back(vetted(what, item));
   return kept;
 }
 
@@ -35,7 +34,7 @@ Words prerequisites(const TaskBook& book, const Words& written, const std::strin
     pending.pop_back();
     if (id == self) refuse("{} would wait for itself", self);
     if (const std::optional<Task> task = seen.insert(id).second ? book.find(id) : std::nullopt)
-      pending.insert(pending.end(), task->after.begin(), task->after.end());
+      pending.append_range(task->after);
   }
   return ids;
 }
@@ -61,9 +60,9 @@ std::string path_in_project(Project& project, const std::string& written) {
 }
 
 bool looks_like_file(std::string_view word) {
-  return !contains(word, "#") && (contains(word, "/") || !language_of(word).empty() ||
-                                  is_one_of(extension_of(word), {".md", ".txt", ".json", ".toml", ".yaml", ".yml",
-                                                                 ".html", ".css", ".sql", ".sh"}));
+  return !word.contains("#") && (word.contains("/") || !language_of(word).empty() ||
+                                 is_one_of(extension_of(word), {".md", ".txt", ".json", ".toml", ".yaml", ".yml",
+                                                                ".html", ".css", ".sql", ".sh"}));
 }
 
 /// Spells each target so that it keeps its meaning, and collects the files that the targets are in.
@@ -87,7 +86,7 @@ Words resolve_targets(Project& project, const Words& written, std::set<std::stri
     }
     if (spellings.size() > 1 && !is_glob(word))
       refuse("'{}' has several definitions; choose among {}", word, some_of(Words(spellings.begin(), spellings.end())));
-    targets.insert(targets.end(), spellings.begin(), spellings.end());
+    targets.append_range(spellings);
   }
   return targets;
 }

@@ -51,7 +51,7 @@ std::optional<std::string> remind_worker(const Workspace& workspace, std::string
   book.update(task->id, [&](const Task& now) -> Json {
     const bool unverified = now.state == TaskState::running || now.state == TaskState::failed;
     if (!unverified || now.reminded || now.hurdle() == Hurdle::person) return nullptr;
-    reminder = fmt::format(
+    reminder = formatted(
         "Task {0} is not verified. Commit your work and run `pmm task verify {0}`. If you cannot finish, run "
         "`pmm task pause {0} --question TEXT`. You will not be reminded again.",
         now.id);

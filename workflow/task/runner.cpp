@@ -1,6 +1,5 @@
 #include "workflow/task/runner.hpp"
 
-#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "workflow/task/command_line.hpp"
 #include "workflow/task/job.hpp"
@@ -18,7 +17,7 @@ std::chrono::seconds command_timeout(const Settings& settings) {
 }  // namespace
 
 std::vector<std::string> command_lines(const Settings& settings, std::string_view name) {
-  std::vector<std::string> lines = settings.list(fmt::format("task.{}", name));
+  std::vector<std::string> lines = settings.list(formatted("task.{}", name));
   std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
   return lines;
 }
@@ -29,17 +28,17 @@ CommandRunner::CommandRunner(const TaskBook& book, const Task& task, const Setti
 std::string CommandRunner::run_one(const TaskCommand& command, const fs::path& output) const {
   // Through the shell, so that a missing program is just a failure.
   Launch launch = launch_for(task_, folder_, {"/bin/sh", "-c", R"(exec "$@")", "sh"});
-  extend(launch.argv, command.argv);
+  launch.argv.append_range(command.argv);
   launch.folder /= command.folder;
 
   Job job(launch, output);
   for (const Deadline deadline(timeout_); !deadline.passed();) {
     if (const std::optional<int> status = job.wait(std::chrono::milliseconds(200)))
-      return *status == 0 ? "" : fmt::format("exited {}", *status);
+      return *status == 0 ? "" : formatted("exited {}", *status);
     const Task now = book_.get(task_.id);
     if (!now.is_active() && now.state != TaskState::proposed) refuse("{} is now {}", now.id, to_string(now.state));
   }
-  return fmt::format("was stopped after {} s (`task.timeout_seconds`)", timeout_.count());
+  return formatted("was stopped after {} s (`task.timeout_seconds`)", timeout_.count());
 }
 
 GateCheck CommandRunner::run(std::string_view name, const std::vector<TaskCommand>& commands) const {
@@ -48,17 +47,17 @@ GateCheck CommandRunner::run(std::string_view name, const std::vector<TaskComman
     return {.name = check.name, .outcome = GateCheck::Outcome::skipped, .summary = "not configured"};
 
   // The length of the log tells this run from those before it.
-  check.output = book_.folder(task_) / fmt::format("{}-{}.log", name, task_.log.size());
+  check.output = book_.folder(task_) / formatted("{}-{}.log", name, task_.log.size());
   fs::remove(check.output);
   for (const TaskCommand& command : commands) {
     const std::string shown = one_line(command.shown, kShownCommandBytes);
     if (const std::string fault = run_one(command, check.output); !fault.empty()) {
       check.outcome = GateCheck::Outcome::failed;
-      check.summary = fmt::format("`{}` {}", shown, fault);
+      check.summary = formatted("`{}` {}", shown, fault);
       check.details = last_lines(check.output, kLinesOfFailure);
       break;
     }
-    check.summary += fmt::format("{}`{}`", check.summary.empty() ? "" : ", ", shown);
+    check.summary += formatted("{}`{}`", check.summary.empty() ? "" : ", ", shown);
   }
   return check;
 }

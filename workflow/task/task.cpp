@@ -1,11 +1,10 @@
 #include "workflow/task/task.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
 
+#include "support/format.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 
@@ -79,7 +78,7 @@ void take_verdict(Task& task, const Json& event) {
   if (task.report->passed()) {
     task.state = verified;
   } else {
-    end_attempt(task, fmt::format("the gate failed on {}", fmt::join(task.report->failed_checks(), ", ")));
+    end_attempt(task, formatted("the gate failed on {}", joined(task.report->failed_checks(), ", ")));
   }
 }
 
@@ -116,8 +115,8 @@ std::optional<std::string> own_task() { return environment("PMM_TASK"); }
 std::string_view abbreviated(std::string_view commit) { return commit.substr(0, 10); }
 
 std::string some_of(const std::vector<std::string>& items, std::size_t count) {
-  if (items.size() <= count) return fmt::format("{}", fmt::join(items, ", "));
-  return fmt::format("{} and {} more", fmt::join(std::span(items).first(count), ", "), items.size() - count);
+  if (items.size() <= count) return joined(items, ", ");
+  return formatted("{} and {} more", joined(std::span(items).first(count), ", "), items.size() - count);
 }
 
 bool covers(const std::vector<std::string>& patterns, std::string_view path) {
@@ -222,16 +221,16 @@ void Task::require(TaskStep step) const {
   if (!is_open()) refuse("cannot {} {}: it is {}, and no step is legal after that", name, id, to_string(state));
   const std::string standing = state == backlog  ? "is in the backlog"
                                : state == failed ? "has failed"
-                                                 : fmt::format("is {}", to_string(state));
-  refuse("cannot {} {}: it {}. Legal steps: {}. Next: {}", name, id, standing, fmt::join(legal_steps(), ", "), next());
+                                                 : formatted("is {}", to_string(state));
+  refuse("cannot {} {}: it {}. Legal steps: {}. Next: {}", name, id, standing, joined(legal_steps(), ", "), next());
 }
 
 std::string Task::next() const {
   const auto command = [&](std::string_view step, std::string_view rest = {}) {
-    return fmt::format("`pmm task {} {}{}`", step, id, rest);
+    return formatted("`pmm task {} {}{}`", step, id, rest);
   };
   if (state == failed && hurdle() == Hurdle::person)
-    return fmt::format("{} attempts failed, so a person must allow another with {}", failures, command("approve"));
+    return formatted("{} attempts failed, so a person must allow another with {}", failures, command("approve"));
   const bool is_anothers = worker_alive && own_task() != id;
   if (is_anothers && (state == running || state == failed))
     return "its worker is at it; follow it with " + command("progress");
@@ -242,13 +241,12 @@ std::string Task::next() const {
     case approved: return command("start", cause);
     case running: return prepared ? "commit the work, then " + command("verify") : command("start");
     case paused: return command("resume");
-    case parked: return fmt::format("a person answers \"{}\" with {}", question, command("resume", " --answer TEXT"));
+    case parked: return formatted("a person answers \"{}\" with {}", question, command("resume", " --answer TEXT"));
     case failed:
       if (worker_alive) return "fix it and run " + command("verify", cause);
-      return fmt::format("fix it and run {}, or hand it over with {}", command("verify", cause),
-                         command("start", cause));
+      return formatted("fix it and run {}, or hand it over with {}", command("verify", cause), command("start", cause));
     case verified: return command("merge");
-    case proposed: return fmt::format("review {}, then `pmm task sync`", pull_request);
+    case proposed: return formatted("review {}, then `pmm task sync`", pull_request);
     case merged:
     case cancelled: break;
   }

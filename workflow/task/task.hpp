@@ -1,8 +1,6 @@
 // A task is its log. Everything else about it is what replaying that log gives.
 #pragma once
 
-#include <fmt/ranges.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -13,6 +11,7 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/format.hpp"
 #include "support/json.hpp"
 
 namespace pmm {
@@ -23,8 +22,8 @@ struct Refusal : Error {
 };
 
 template <class... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
-  throw Refusal(fmt::format(format, std::forward<Args>(args)...));
+[[noreturn]] void refuse(std::format_string<Args...> format, Args&&... args) {
+  throw Refusal(formatted(format, std::forward<Args>(args)...));
 }
 
 enum class TaskState : std::uint8_t {

@@ -1,7 +1,6 @@
 #include "workflow/task/work.hpp"
 
 #include "support/git.hpp"
-#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "workflow/task/branches.hpp"
 #include "workflow/task/planning.hpp"
@@ -29,8 +28,8 @@ std::vector<std::string> remarks_on_origin(const TaskPlace& place) {
   std::vector<std::string> paths;
   for (const std::string_view entry : split(status, '\0')) paths.emplace_back(entry.substr(3));
   if (paths.empty()) return {};
-  if (is_in(kSettingsFile, paths))
-    return {fmt::format("{} has uncommitted changes, and a task obeys only the committed file", kSettingsFile)};
+  if (std::ranges::contains(paths, kSettingsFile))
+    return {formatted("{} has uncommitted changes, and a task obeys only the committed file", kSettingsFile)};
   return {"The task starts from HEAD, without what is uncommitted here: " + some_of(paths, 3)};
 }
 
@@ -118,7 +117,7 @@ StepResult resume_task(Project& project, std::string_view id, const std::optiona
   });
   task = check_out(book, project.workspace(), std::move(task));
   if (!task.prepared)
-    return {task, {fmt::format("Its worktree had gone and was made again. `pmm task start {}` sets it up", task.id)}};
+    return {task, {formatted("Its worktree had gone and was made again. `pmm task start {}` sets it up", task.id)}};
   if (task.worker.empty() || task.hurdle() != Hurdle::none) return {task};
   if (task.attempt_over) task = book.append(id, {{"event", "retried"}});
   return {brief_and_launch(project, book, task, write)};

@@ -1,14 +1,13 @@
 #include "workflow/task/worker.hpp"
 
-#include <fmt/ranges.h>
 #include <sys/wait.h>
 
 #include <thread>
 
 #include "engine/prose/secrets.hpp"
 #include "support/backwards.hpp"
+#include "support/format.hpp"
 #include "support/json_input.hpp"
-#include "support/lists.hpp"
 #include "support/self.hpp"
 #include "support/text.hpp"
 #include "workflow/task/command_line.hpp"
@@ -22,12 +21,12 @@ using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
 
 fs::path brief_file(const TaskBook& book, const Task& task, std::size_t launch) {
-  return book.folder(task) / fmt::format("brief-{}.md", launch);
+  return book.folder(task) / formatted("brief-{}.md", launch);
 }
 
 Launch launch_of(const TaskBook& book, const Task& task) {
   Launch launch = launch_for(task, task.place.value().worktree, {"/bin/sh", "-c", R"(exec "$@" <"$PMM_BRIEF")", "sh"});
-  extend(launch.argv, task.worker);
+  launch.argv.append_range(task.worker);
   launch.environment["PMM_TASK"] = task.id;
   launch.environment["PMM_BRIEF"] = brief_file(book, task, task.launches);
   launch.environment["PATH"] =
@@ -51,18 +50,18 @@ Json watch(const TaskBook& book, const Task& task) {
       Json event{{"event", "exited"}, {"status", *status}};
       if (*status == 0) return event;
       const Words last = worker_activity(book, task, 1);
-      event["fault"] = fmt::format("the worker exited {}{}", *status, last.empty() ? "" : ": " + last[0]);
+      event["fault"] = formatted("the worker exited {}{}", *status, last.empty() ? "" : ": " + last[0]);
       return event;
     }
     const Task now = book.get(task.id);
-    if (!now.is_active()) return {{"event", "exited"}, {"reason", fmt::format("the task is {}", to_string(now.state))}};
+    if (!now.is_active()) return {{"event", "exited"}, {"reason", formatted("the task is {}", to_string(now.state))}};
     const bool has_printed = std::exchange(printed, job.bytes_printed()) != job.bytes_printed();
     const bool has_logged = std::exchange(events, now.log.size()) != now.log.size();
     if (has_printed || has_logged || book.is_in_step(now)) heard = Deadline::Clock::now();
     const auto silence = std::chrono::duration_cast<std::chrono::seconds>(Deadline::Clock::now() - heard).count();
     if (task.stall_seconds > 0 && silence >= task.stall_seconds)
       return {{"event", "exited"},
-              {"fault", fmt::format("the worker stalled, silent for {} s, and was stopped", silence)}};
+              {"fault", formatted("the worker stalled, silent for {} s, and was stopped", silence)}};
   }
 }
 
@@ -93,7 +92,7 @@ Task launch_worker(const TaskBook& book, const Task& task, const std::string& br
     ended = ::waitpid(supervisor, nullptr, WNOHANG) != 0;
     if (Task now = book.get(task.id); now.launches > task.launches) return now;
   }
-  fail("the worker of {} did not start: {}", task.id, fmt::join(last_lines(complaints, 1), ""));
+  fail("the worker of {} did not start: {}", task.id, joined(last_lines(complaints, 1), ""));
 }
 
 void supervise(const Workspace& workspace, std::string_view id) {
@@ -114,7 +113,7 @@ Task await_worker(const TaskBook& book, const Task& task, const Deadline& deadli
 }
 
 fs::path worker_output(const TaskBook& book, const Task& task) {
-  return book.folder(task) / fmt::format("worker-{}.log", task.launches);
+  return book.folder(task) / formatted("worker-{}.log", task.launches);
 }
 
 Words worker_activity(const TaskBook& book, const Task& task, std::size_t count) {

@@ -4,7 +4,6 @@
 
 #include "grammars/shell.hpp"
 #include "query/impact/runners.hpp"
-#include "support/lists.hpp"
 #include "support/self.hpp"
 #include "support/text.hpp"
 #include "workflow/setup/install.hpp"
@@ -25,13 +24,13 @@ void allow_line(const std::string& line, std::set<std::string>& rules) {
     const std::string_view fixed = trim(std::string_view(written).substr(0, written.find(kTestsPlaceholder)));
     // The client would read these as the end of the rule, or as a wildcard.
     if (fixed.empty() || fixed.find_first_of("()*,\n") != std::string_view::npos) continue;
-    rules.insert(fmt::format("Bash({})", fixed));
-    if (fixed != written) rules.insert(fmt::format("Bash({} *)", fixed));
+    rules.insert(formatted("Bash({})", fixed));
+    if (fixed != written) rules.insert(formatted("Bash({} *)", fixed));
   }
 }
 
 void allow_with_any_arguments(std::string_view line, std::set<std::string>& rules) {
-  allow_line(fmt::format("{} {}", line, kTestsPlaceholder), rules);
+  allow_line(formatted("{} {}", line, kTestsPlaceholder), rules);
 }
 
 std::set<std::string> worker_permissions(Project& project, const Settings& settings) {
@@ -40,9 +39,9 @@ std::set<std::string> worker_permissions(Project& project, const Settings& setti
   for (const char* command : {"git add", "git commit", "git rm", "git mv", "git restore", "git reset --soft",
                               "git merge", "git status", "git diff", "git log", "git show", "pmm task progress",
                               "pmm task pause", "pmm task verify", "pmm check", "pmm confirm"})
-    rules.insert(fmt::format("Bash({} *)", command));
+    rules.insert(formatted("Bash({} *)", command));
   std::vector<std::string_view> names{"setup", "test", "test_all"};
-  extend(names, kGateCommands);
+  names.append_range(kGateCommands);
   for (const std::string_view name : names)
     for (const std::string& line : command_lines(settings, name)) allow_line(line, rules);
   for (const std::string& line : command_lines(settings, "allow")) allow_with_any_arguments(line, rules);
@@ -71,7 +70,7 @@ Words worker_command(Project& project, const Settings& settings, const Task& tas
   if (const std::optional<fs::path> plugin = plugin_for_worker(project.workspace()))
     argv.insert(argv.end(), {"--plugin-dir", *plugin});
   argv.emplace_back("--allowedTools");
-  extend(argv, worker_permissions(project, settings));
+  argv.append_range(worker_permissions(project, settings));
   return argv;
 }
 

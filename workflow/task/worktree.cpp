@@ -1,8 +1,7 @@
 #include "workflow/task/worktree.hpp"
 
-#include <fmt/ranges.h>
-
 #include "support/ascii.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "workflow/task/branches.hpp"
 #include "workflow/task/loose.hpp"
@@ -31,7 +30,7 @@ std::string branch_name(const fs::path& folder, const Task& task) {
   std::string stem = "pmm/" + task.id + slug_of(task.title);
   if (stem.ends_with('-')) stem.pop_back();
   std::string name = stem;
-  for (int copy = 2; !tip_of(folder, name).empty(); ++copy) name = fmt::format("{}-{}", stem, copy);
+  for (int copy = 2; !tip_of(folder, name).empty(); ++copy) name = formatted("{}-{}", stem, copy);
   return name;
 }
 
@@ -129,7 +128,7 @@ Task prepare(const TaskBook& book, const Workspace& workspace, Task task, const 
     const GateCheck setup = CommandRunner(book, task, settings, worktree).run_setting("setup");
     if (setup.failed())
       refuse("the setup of {} failed, and `pmm task start {}` tries it again: {}\n{}", task.id, task.id, setup.summary,
-             fmt::join(setup.details, "\n"));
+             joined(setup.details, "\n"));
     event["by_products"] = Loose::in(worktree).made_since(before);
   }
   return book.append(task.id, event);
@@ -172,14 +171,14 @@ std::vector<std::string> clean_up(const TaskBook& book, const Workspace& workspa
   const fs::path& repository = workspace.checkout.value().common_folder;
   const std::string why =
       book.get(task.id).worker_alive ? "its worker has not stopped yet" : remove_worktree(workspace, task, place);
-  if (!why.empty()) return {fmt::format("Kept {} and the branch {}: {}", place.worktree.native(), place.branch, why)};
+  if (!why.empty()) return {formatted("Kept {} and the branch {}: {}", place.worktree.native(), place.branch, why)};
 
   const std::string tip = tip_of(repository, place.branch);
   if (tip.empty()) return {};
   if (!is_ancestor(repository, tip, parent_tip(repository, place)))
-    return {fmt::format("Kept the branch {}: it has commits that are not merged", place.branch)};
+    return {formatted("Kept the branch {}: it has commits that are not merged", place.branch)};
   const Finished deleted = RepositoryLock(workspace).attempt(repository, {"branch", "-q", "-D", place.branch});
-  if (!deleted.ok()) return {fmt::format("Kept the branch {}: {}", place.branch, one_line(deleted.err))};
+  if (!deleted.ok()) return {formatted("Kept the branch {}: {}", place.branch, one_line(deleted.err))};
   return {};
 }
 

@@ -309,7 +309,7 @@ const Declaration::Part* Declaration::find_type(std::span<const Part> candidates
 void Declaration::unwrap_type(const Part& type) {
   const Index inside = type.parentheses + 1;
   const bool holds_type =
-      code_.sort(inside) == Token::word && !contains(code_.text(type.first), "typeof") && inside < type.end &&
+      code_.sort(inside) == Token::word && !code_.text(type.first).contains("typeof") && inside < type.end &&
       std::all_of(&code_[inside], &code_[type.end - 1], [](const Token& one) { return one.is_any("ws*&<>"); });
   if (!holds_type) return code_.erase(type.parentheses, type.end);
   code_.erase(type.first, inside);

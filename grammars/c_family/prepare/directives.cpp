@@ -130,7 +130,7 @@ class Preprocessor {
     bool has_body = false;
     bool declares = false;
     for (; token.sort != Token::end; last = token, token = words.next()) {
-      if (contains(Span{last.stop, token.start}.in(text_), "/")) join_lines(last.stop, token.start);
+      if (Span{last.stop, token.start}.in(text_).contains("/")) join_lines(last.stop, token.start);
       if (in_parameters && token.sort == '.' && last.sort == Token::word) result_.blank(last);
       has_body = has_body || !in_parameters;
       declares = declares || token.is_any(";{") || words.text(token) == "typedef" || words.text(token) == "using";

@@ -219,7 +219,7 @@ class Tidier {
     if (!declares || !code_[next].opens_line || code_.is_any(next, "{:")) return at;
     code_[next].opens_statement = true;
     const std::string_view whole = Span{code_[at].start, code_[next - 1].stop}.in(code_.source);
-    if (contains(whole, "\n") || contains(whole, "/") || !(is_letter(whole[1]) || is_digit(whole[1])))
+    if (whole.contains("\n") || whole.contains("/") || !(is_letter(whole[1]) || is_digit(whole[1])))
       return context() == Context::members ? drop(at, next) : at;
     code_.source[code_[at].start] = '#';
     return next;

@@ -82,7 +82,7 @@ Past past_of(const History& history, std::string_view doc) {
 }
 
 Authorship of_uncommitted(const History& history, const Document& document) {
-  struct stat status {};
+  struct stat status{};
   const std::int64_t saved = ::stat(document.file.c_str(), &status) == 0 ? modified_at(status).tv_sec : INT64_MAX / 2;
   return {std::vector(lines_of(document.source).size(), history.moment_before(saved)), saved};
 }

@@ -41,7 +41,7 @@ bool answers_to(std::string_view symbol, const Defined& defined) {
   if (written.empty()) return true;
   const std::string_view nearest = last_part(written);
   if (!owners.empty() && !starts_capital(nearest) && nearest.size() > 2 &&
-      contains(folded(last_part(owners)), folded(nearest)))
+      folded(last_part(owners)).contains(folded(nearest)))
     return true;
   if (nearest != last_part(owners))
     return (!starts_capital(last_part(owners)) || !starts_capital(nearest)) && names_module(nearest, defined.file) &&

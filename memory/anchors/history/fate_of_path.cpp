@@ -182,8 +182,8 @@ bool may_be_in_submodule(const History& history, std::string_view path, Moment m
   return std::ranges::any_of(history.absent_submodules(), [&](const Revision* addition) {
     // A vendored copy is often named with a suffix.
     const std::string name = lower(name_of(history.path(*addition)));
-    const std::string folders = lower(fmt::format("/{}/", folder_of(path)));
-    return addition->moment == moment || contains(folders, "/" + name + "/") || contains(folders, "/" + name + "-");
+    const std::string folders = lower(formatted("/{}/", folder_of(path)));
+    return addition->moment == moment || folders.contains("/" + name + "/") || folders.contains("/" + name + "-");
   });
 }
 

@@ -40,7 +40,7 @@ bool defines(const History& history, const Revision& revision, const std::string
   const Version version = history.as_of(history.path(revision), revision.moment);
   return history.remembered(version, "defines " + qualified, [&] {
     const std::string text = history.read(version).value_or("");
-    return contains(text, last_part(qualified)) && !ParsedSource(version.path, text).find(qualified).empty();
+    return text.contains(last_part(qualified)) && !ParsedSource(version.path, text).find(qualified).empty();
   });
 }
 
@@ -101,7 +101,7 @@ std::vector<Match> matches_in(const Original& original, std::string_view path, s
     std::string qualified = now.outline().qualified(symbol);
     const std::string own = lower(last_part(qualified));
     const bool is_new = !existing.contains(qualified);
-    const bool extends_name = is_compound(last_part(original.qualified)) && contains(own, name);
+    const bool extends_name = is_compound(last_part(original.qualified)) && own.contains(name);
     if (!is_new && !extends_name) continue;
     const double likeness = original.sketch.likeness(now.sketch(symbol));
     const bool stays = path == original.path && qualifier_of(qualified) == qualifier_of(original.qualified);
@@ -127,7 +127,7 @@ Heir find_heir(const History& history, const Revision& removal, const std::strin
   const auto new_text = [&](std::size_t at) -> std::string_view { return texts[2 * at + 2]; };
   for (std::size_t at = 0; at < written.size(); ++at)
     if (is_unparsed_code(history.path(*written[at])) && is_compound(last_part(qualified)) &&
-        contains(new_text(at), last_part(qualified)))
+        new_text(at).contains(last_part(qualified)))
       return {.unparsed = true};
 
   const ParsedSource source(versions[0].path, texts[0]);
@@ -201,7 +201,7 @@ std::optional<Fate> fate_of_symbol(History& history, const Revision& revision, c
   recased[qualified.size() - last_part(qualified).size()] ^= 'a' ^ 'A';
   for (const std::string& spelling : {qualified, recased})
     if (const auto present = find_present(history.snapshot(), "", spelling);
-        present && (is_compound(last_part(qualified)) || contains(qualified, ".")))
+        present && (is_compound(last_part(qualified)) || qualified.contains(".")))
       return succeeded_by(history.snapshot(), *present, {fate.moment});
   return Fate{.moment = fate.moment};
 }

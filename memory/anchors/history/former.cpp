@@ -40,10 +40,10 @@ struct Findings {
 
 /// The two halves of what `within_file` makes.
 std::string_view file_of(std::string_view sought) {
-  return sought.substr(0, contains(sought, "#.") ? sought.rfind("#.") : 0);
+  return sought.substr(0, sought.contains("#.") ? sought.rfind("#.") : 0);
 }
 std::string_view symbol_of(std::string_view sought) {
-  return sought.substr(contains(sought, "#.") ? sought.rfind("#.") + 2 : 0);
+  return sought.substr(sought.contains("#.") ? sought.rfind("#.") + 2 : 0);
 }
 
 /// How much an occurrence looks like a definition.
@@ -52,7 +52,7 @@ enum class Promise { none, some, keyword, sql };
 Promise promise_of(std::string_view before, std::string_view after) {
   const std::string_view lead = trim(before);
   const std::string_view previous = lead.substr(lead.find_last_of(" \t") + 1);
-  if (contains(lead, "CREATE ") && is_one_of(previous, {"TABLE", "INDEX", "VIEW", "TRIGGER", "EXISTS"}))
+  if (lead.contains("CREATE ") && is_one_of(previous, {"TABLE", "INDEX", "VIEW", "TRIGGER", "EXISTS"}))
     return Promise::sql;
   if (is_one_of(lead.substr(0, 2), {"//", "# ", "* ", "/*"}) || lead.find_first_of("\"'`") != std::string_view::npos)
     return Promise::none;
@@ -63,7 +63,7 @@ Promise promise_of(std::string_view before, std::string_view after) {
   const std::string_view first = lead.substr(0, lead.find_first_of(" ("));
   if (first == "func" && lead.ends_with(')')) return Promise::keyword;
   const bool in_expression =
-      contains(lead, "=") || std::ranges::count(lead, '(') > std::ranges::count(lead, ')') ||
+      lead.contains("=") || std::ranges::count(lead, '(') > std::ranges::count(lead, ')') ||
       is_one_of(first, {"return", "await", "if", "for", "while", "import", "from", "use", "new"});
   const bool assigned = trim(after).starts_with("= ");
   if (in_expression || (lead.ends_with('.') && !assigned) || after.starts_with('.')) return Promise::none;
@@ -107,7 +107,7 @@ class Search {
     history_.read_each(promising, [&](std::size_t at, std::string_view text) {
       found[at] = hits_in(*revisions[chosen[at]], text, leads[chosen[at]]);
     });
-    extend(hits, flattened(std::move(found)));
+    hits.append_range(flattened(std::move(found)));
   }
 
  private:
@@ -131,7 +131,7 @@ class Search {
       for (const std::string_view symbol : by_name_.at(word)) {
         const std::string_view owner = last_part(qualifier_of(symbol));
         if (!file_of(symbol).empty() ? file_of(symbol) == path
-                                     : !starts_capital(owner) || contains(text, owner) || contains(path, owner))
+                                     : !starts_capital(owner) || text.contains(owner) || path.contains(owner))
           leads.push_back({symbol, lead.promise, lead.lines});
       }
     }

@@ -61,7 +61,7 @@ Log History::read_commits(const Repository& repository, const std::string& head)
   const std::size_t limit = is_submodule ? kMaxSubmoduleCommits : kMaxCommits;
   Log log = read_log(cache_, repository, head, limit);
   if (log.commits.size() >= limit)
-    limits_.push_back(fmt::format("only the last {} commits of {} were read", limit, title_of(repository)));
+    limits_.push_back(formatted("only the last {} commits of {} were read", limit, title_of(repository)));
   return log;
 }
 
@@ -155,8 +155,8 @@ Moment History::moment_before(std::int64_t time) const {
 std::string History::describe(Moment moment) const {
   if (moment >= now()) return staged_ != nullptr ? "in the staged changes" : "in uncommitted changes";
   const Commit& commit = commits_[moment];
-  return fmt::format("in {:.7} ({:.10})", commit.id.hex(),
-                     utc_timestamp(std::chrono::system_clock::from_time_t(commit.time)));
+  return formatted("in {:.7} ({:.10})", commit.id.hex(),
+                   utc_timestamp(std::chrono::system_clock::from_time_t(commit.time)));
 }
 
 std::span<const Revision> History::revisions_at(Moment moment) const {
@@ -206,8 +206,8 @@ Version History::as_of(std::string_view path, Moment moment) const {
   if (moment >= now()) return version;
   while (moment > 0 && commits_[moment].repository != version.repository) --moment;
   const std::string& folder = repositories_[version.repository].folder();
-  version.object = fmt::format("{}:{}", commits_[moment].id.hex(),
-                               is_within(folder_of(path), folder) ? relative_to(folder, path) : path);
+  version.object = formatted("{}:{}", commits_[moment].id.hex(),
+                             is_within(folder_of(path), folder) ? relative_to(folder, path) : path);
   return version;
 }
 

@@ -73,7 +73,7 @@ class History {
   /// The same for a fact about a version. What is not committed may change, so that is kept for this run only.
   template <class Compute>
   auto remembered(const Version& version, std::string_view topic, const Compute& compute) const {
-    const Hash key = hash_of(fmt::format("{} {} {}", topic, version.path, version.object));
+    const Hash key = hash_of(formatted("{} {} {}", topic, version.path, version.object));
     return cached(version.object.empty() ? this_run_ : cache_, "m" + pack(key), 0, compute);
   }
 

@@ -91,7 +91,7 @@ Log read_log(Store& cache, const Repository& repository, const std::string& head
             "--reverse",
             "--timestamp",
             "--left-right",
-            fmt::format("--max-count={}", limit),
+            formatted("--max-count={}", limit),
             range,
             "--"};
   };

@@ -58,7 +58,7 @@ std::vector<Hash> ParsedSource::tokens(const Symbol& symbol) const {
        token != all.end() && token->end <= whole.end; previous_end = token++->end) {
     const std::string_view text = token->in(bytes_);
     const std::string_view gap = Span{previous_end, std::max(previous_end, token->start)}.in(bytes_);
-    if (indented_ && depth == 0 && contains(gap, "\n") && !trim(gap).starts_with('\\')) {
+    if (indented_ && depth == 0 && gap.contains("\n") && !trim(gap).starts_with('\\')) {
       const std::size_t column = gap.size() - gap.rfind('\n');
       while (!indents.empty() && indents.back() >= column) indents.pop_back();
       indents.push_back(column);

@@ -63,13 +63,13 @@ Snapshot Snapshot::committed(Project& project, const Repository& repository, std
   const std::string_view inside = path == repository.folder() ? "" : relative_to(repository.folder(), path);
   const std::string listing =
       repository.git()
-          .attempt({"ls-tree", "-r", "-z", "--name-only", "HEAD", "--", fmt::format(":(literal){}", inside)})
+          .attempt({"ls-tree", "-r", "-z", "--name-only", "HEAD", "--", formatted(":(literal){}", inside)})
           .out;
   Wanted wanted;
   for (const std::string_view file : split(listing, '\0')) {
     if (wanted.paths.size() == kMaxFiles) break;
     wanted.paths.push_back(child_of(repository.folder(), file));
-    wanted.blobs.push_back(fmt::format("HEAD:{}", file));
+    wanted.blobs.push_back(formatted("HEAD:{}", file));
   }
   Overlay overlay;
   read_into(overlay, repository, wanted);

@@ -70,7 +70,7 @@ Sightings refresh_sightings(const History& history, std::span<const Snapshot::So
   std::ranges::sort(known.scanned);
   std::erase_if(known.found,
                 [&](const Sighting& old) { return !std::ranges::binary_search(known.scanned, old.content); });
-  extend(known.found, flattened(std::move(found)));
+  known.found.append_range(flattened(std::move(found)));
   std::ranges::sort(known.found, {}, &Sighting::content);
   history.cache().put(kUsesKey, pack(known));
   return known;
