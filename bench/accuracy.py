@@ -19,11 +19,11 @@ from corpus import Corpus
 from programs import Row, exported
 
 ORACLES = Path(__file__).with_name("oracles")
-TYPESCRIPT = (["node", f"{ORACLES}/typescript.mjs"], ["typescript@5.6.3", "@types/node@20.16.10"])
+TYPESCRIPT = (["node", f"{ORACLES}/typescript.mjs"], ["@typescript/typescript6@6.0.2", "@types/node@26.6.13"])
 CLANG: tuple[list[str], list[str]] = ([f"{ORACLES}/cfamily.py"], [])
 # For each language, the command and the npm packages that it needs. An oracle's header names its Debian packages.
 ORACLE_OF: dict[str, tuple[list[str], list[str]]] = {
-    "python": (["python3", f"{ORACLES}/python.py"], ["pyright@1.1.389"]),
+    "python": (["python3", f"{ORACLES}/python.py"], ["pyright@1.1.414"]),
     "typescript": TYPESCRIPT,
     "javascript": TYPESCRIPT,
     "go": (["go", "run", f"{ORACLES}/go/main.go"], []),
