@@ -25,8 +25,10 @@ endif()
 foreach(package libabsl-dev libcli11-dev libcmark-dev liblmdb-dev liblz4-dev libre2-dev libstemmer-dev
                 libtomlplusplus-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
   string(REGEX REPLACE "^lib|-dev$" "" name ${package})
-  file(REAL_PATH "/usr/share/doc/${package}/copyright" licence)
-  install(FILES "${licence}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses" RENAME ${name} OPTIONAL)
+  if(EXISTS "/usr/share/doc/${package}/copyright")
+    file(REAL_PATH "/usr/share/doc/${package}/copyright" licence)
+    install(FILES "${licence}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licenses" RENAME ${name})
+  endif()
 endforeach()
 
 set(CPACK_GENERATOR TGZ)
