@@ -1,5 +1,6 @@
 #include "memory/search/nearby.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "fuzz/scratch.hpp"
+#include "support/format.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   constexpr std::array<std::pair<const char*, const char*>, 6> kTools{{{"map", "path"},
@@ -21,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto& [tool, parameter] = kTools[data[0] % kTools.size()];
   const std::string arguments = data[0] < 128 ? text : pmm::dump({{parameter, text}});
   const std::string call =
-      formatted(R"({{"id":1,"method":"tools/call","params":{{"name":"{}","arguments":{}}}}})", tool, arguments);
+      pmm::formatted(R"({{"id":1,"method":"tools/call","params":{{"name":"{}","arguments":{}}}}})", tool, arguments);
   for (const std::string& line : {text, call})
     if (const std::optional<pmm::Json> reply = pmm::answer_mcp(line, defaults)) pmm::dump(*reply);
   return 0;
