@@ -22,7 +22,9 @@ NEW_CALL = {
     ".go": "\nfunc CALLEE() int { return 1 }\nfunc CALLER() int { return CALLEE() }\n",
     ".java": "\nclass CALLERs {\n  int CALLEE() { return 1; }\n  int CALLER() { return CALLEE(); }\n}\n",
     ".rs": "\npub fn CALLEE() -> i32 { 1 }\npub fn CALLER() -> i32 { CALLEE() }\n",
-    ".c": "\nint CALLEE(void) { return 1; }\nint CALLER(void) { return CALLEE(); }\n",
+    **dict.fromkeys(
+        (".c", ".h", ".cc", ".cpp", ".hpp"), "\nint CALLEE(void) { return 1; }\nint CALLER(void) { return CALLEE(); }\n"
+    ),
 }
 NO_TELEMETRY = {"DO_NOT_TRACK": "1", "CODEGRAPH_TELEMETRY": "0", "NO_UPDATE_CHECK": "1"}
 
